@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic_core import PydanticCustomError
 
+from harness.errors import unknown
 from harness.jobs import Job, Level
 
 
@@ -35,6 +38,22 @@ class Parameters(BaseModel):
         allow_inf_nan=False,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            valid = _keys(cls)
+            for key in given:
+                if key not in valid:
+                    context = {"key": key, "message": unknown("key", key, valid)}
+                    raise PydanticCustomError("unknown_key", "{message}", context)
+        return given
+
+
+@cache
+def _keys(group: type[Parameters]) -> list[str]:
+    return [field.alias or name for name, field in group.model_fields.items()]
 
 
 class Experiment(Parameters):

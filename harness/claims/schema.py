@@ -1,0 +1,137 @@
+"""The format of a claim file."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from harness.claims.checks import SCALES, Check, Estimate, Id, Scale, Scales, given
+from harness.claims.filters import Names, Where
+from harness.experiment import Parameters
+
+FORMAT = 1
+
+
+class Paper(Parameters):
+    title: str
+    arxiv: str | None = None
+    url: str | None = None
+    authors: Names = ()
+
+
+class ExperimentEntry(Parameters):
+    uses: str | None = None
+    table: str | None = None
+    parameters: dict[str, Any] = Field(default_factory=dict, alias="with")
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if len(given(self, "uses", "table")) != 1:
+            raise ValueError("Give exactly one of `uses` and `table`")
+        return self
+
+
+class Departure(Parameters):
+    """How some experiments depart from the paper."""
+
+    experiments: Names | None = None
+    assumed: str | None = None
+    reduced: str | None = None
+    stand_in: str | None = None
+
+    @property
+    def kinds(self) -> list[str]:
+        return given(self, "assumed", "reduced", "stand_in")
+
+
+class Change(Departure):
+    parameters: dict[str, Any] = Field(default_factory=dict, alias="with")
+
+
+class Plot(Parameters):
+    kind: Literal["curve", "bars", "scatter", "heatmap"]
+    title: str
+    experiment: str | None = None
+    where: Where = Field(default_factory=dict)
+    pool: Names = ()
+    x: str
+    y: str
+    value: str | None = None
+    by: str | None = None
+    panels: str | None = None
+    label: str | None = None
+    unit: str | None = None
+    top: int | None = Field(None, ge=1)
+    scales: Scales = SCALES
+
+    @model_validator(mode="after")
+    def _keys_fit_kind(self) -> Self:
+        if self.kind == "heatmap" and self.value is None:
+            raise ValueError("A heatmap needs `value`")
+        kinds_of = {
+            "value": ("heatmap",),
+            "by": ("curve", "bars", "scatter"),
+            "label": ("scatter",),
+            "top": ("bars",),
+        }
+        for key in given(self, *kinds_of):
+            if self.kind not in kinds_of[key]:
+                raise ValueError(f"A plot of kind {self.kind} takes no `{key}`")
+        return self
+
+
+def _distinct(kind: str, ids: Iterable[str]) -> None:
+    seen = set()
+    for name in ids:
+        if name in seen:
+            raise ValueError(f"Two {kind} have the id '{name}'. Rename one")
+        seen.add(name)
+
+
+class Claim(Parameters):
+    id: Id
+    statement: str
+    falsifier: str | None = None
+    source: str | None = None
+    by: Literal["paper", "review"] = "paper"
+    central: bool = False
+    note: str | None = None
+    untested: str | None = None
+    scales: Scales = SCALES
+    preconditions: tuple[Check, ...] = ()
+    checks: tuple[Check, ...] = ()
+    estimates: tuple[Estimate, ...] = ()
+    plots: tuple[Plot, ...] = ()
+
+    @model_validator(mode="after")
+    def _testable(self) -> Self:
+        if self.checks and not self.falsifier:
+            raise ValueError("Add a `falsifier`: the result that would refute this claim")
+        if self.checks and self.untested:
+            raise ValueError("A claim with `checks` is not `untested`. Keep one")
+        everything = (*self.preconditions, *self.checks, *self.estimates)
+        for scale in SCALES:
+            _distinct("checks", (check.id for check in everything if scale in check.scales))
+        return self
+
+
+class ClaimFile(Parameters):
+    format: int
+    paper: Paper
+    experiments: dict[Id, ExperimentEntry] = Field(default_factory=dict)
+    scales: dict[Scale, tuple[Change, ...]] = Field(default_factory=dict)
+    deviations: tuple[Departure, ...] = ()
+    claims: tuple[Claim, ...] = Field(min_length=1)
+
+    @field_validator("format")
+    @classmethod
+    def _readable(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"This release reads format {FORMAT}, not {number}")
+        return number
+
+    @field_validator("claims")
+    @classmethod
+    def _distinct_claims(cls, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
+        _distinct("claims", (claim.id for claim in claims))
+        return claims

@@ -1,0 +1,140 @@
+"""Mistakes that can be found from an experiment's declaration, before it runs."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import combinations
+
+from harness.claims.filters import Filter, describe, level_text, readings, tagged
+from harness.claims.queries import Comparison, Query, Tree, queries
+from harness.claims.study import Origin, Study, located
+from harness.errors import ClaimError, KeyPath, listing, unknown
+from harness.experiment import Column, Experiment
+from harness.jobs import Level
+
+Labels = Mapping[str, Level]
+
+
+def require_columns(query: Query, present: Collection[str]) -> None:
+    for name, at in query.columns.items():
+        if name not in present:
+            raise ClaimError(unknown("column", name, present), at)
+
+
+def require_levels(query: Query, column: str, levels: Sequence[Level]) -> None:
+    kept, at = query.where[column], query.columns[column]
+    present = set(map(tagged, levels))
+    for text in kept.named:
+        if not readings(text) & present:
+            raise ClaimError(unknown(column, text, map(level_text, levels)), (*at, text))
+    if kept.is_range and all(isinstance(level, str) for level in levels):
+        raise ClaimError(f"'{column}' holds text, so `from` and `to` do not apply.", at)
+
+
+def no_rows(query: Query) -> ClaimError:
+    condition = f" has {describe(query.where)}" if query.where else " exists"
+    at = query.columns[list(query.where)[-1]] if query.where else query.at
+    return ClaimError(f"No row of '{query.experiment}'{condition}.", at)
+
+
+def unpooled(query: Query, column: str, levels: Iterable[Level]) -> ClaimError:
+    inside = f" within a {' and '.join(query.units)}" if query.units else ""
+    return ClaimError(
+        f"'{column}' varies{inside} ({listing(map(level_text, levels))}). Pick a level with"
+        f" `where`, compare its levels, or average over them with `pool: [{column}]`.",
+        query.at,
+    )
+
+
+def partial_overlap(at: KeyPath, unit: Sequence[str], unmatched: Sequence[str]) -> ClaimError:
+    return ClaimError(
+        f"The two sides share only some of their units. Unmatched {' and '.join(unit)}:"
+        f" {listing(unmatched)}. Filter those out to pair the rest, or say `paired: false` if the"
+        " sides are independent.",
+        at,
+    )
+
+
+def validate_declared(study: Study) -> None:
+    declared = {
+        name: _Declaration(origin, origin.parameters.columns())
+        for name, origin in study.origins.items()
+        if isinstance(origin.parameters, Experiment)
+    }
+    with located(study.document):
+        for claim in study.claims:
+            for query in claim.queries:
+                if query.experiment in declared:
+                    declared[query.experiment].validate(query)
+            for asked in (*claim.preconditions, *claim.checks):
+                if asked.spec.unit.design == "simple" and not asked.spec.repeats_over:
+                    _validate_pairing(asked.tree, declared)
+
+
+class _Declaration:
+    def __init__(self, origin: Origin, columns: Mapping[str, Column]) -> None:
+        self.columns = columns
+        self.labels = [dict(each) for each in {tuple(j.labels.items()): 0 for j in origin.jobs}]
+
+    def matching(self, query: Query) -> list[Labels]:
+        return [labels for labels in self.labels if query.wants(labels)]
+
+    def is_label(self, column: str) -> bool:
+        return all(column in labels for labels in self.labels)
+
+    def levels(self, column: str, among: Sequence[Labels]) -> Sequence[Level] | None:
+        if self.is_label(column):
+            return list(dict.fromkeys(labels[column] for labels in among))
+        return self.columns[column].levels
+
+    def validate(self, query: Query) -> None:
+        require_columns(query, self.columns)
+        for name in query.numeric:
+            if self.columns[name].type is str:
+                raise ClaimError(f"'{name}' holds text, not numbers.", query.columns[name])
+        for name, kept in query.where.items():
+            if levels := self.levels(name, self.labels):
+                require_levels(query, name, levels)
+                _require_any(query, kept, levels)
+        if not (matching := self.matching(query)):
+            raise no_rows(query)
+        # A filter on a column inside the jobs may leave one level, which only the rows can tell.
+        if all(map(self.is_label, query.where)):
+            self._require_pooled(query, matching)
+
+    def _require_pooled(self, query: Query, matching: Sequence[Labels]) -> None:
+        if any(self.columns[name].role != "unit" for name in query.units):
+            return
+        for name, column in self.columns.items():
+            if column.role == "condition" and name not in query.columns and self.is_label(name):
+                seen: dict[tuple[Level | None, ...], Level] = {}
+                for labels in matching:
+                    unit = tuple(labels.get(part) for part in query.units)
+                    if seen.setdefault(unit, labels[name]) != labels[name]:
+                        raise unpooled(query, name, self.levels(name, matching) or ())
+
+    def units(self, query: Query) -> set[str] | None:
+        if not all(map(self.is_label, (*query.units, *query.where))):
+            return None
+        return {
+            "/".join(level_text(labels[name]) for name in query.units)
+            for labels in self.matching(query)
+        }
+
+
+def _require_any(query: Query, kept: Filter, levels: Sequence[Level]) -> None:
+    if not any(map(kept.keeps, levels)):
+        raise no_rows(query)
+
+
+def _validate_pairing(tree: Tree, declared: Mapping[str, _Declaration]) -> None:
+    if not isinstance(tree, Comparison):
+        return
+    _validate_pairing(tree.first, declared)
+    _validate_pairing(tree.second, declared)
+    if tree.paired is False:
+        return
+    sides = [next(queries(side)) for side in (tree.first, tree.second)]
+    known = [declared[q.experiment].units(q) for q in sides if q.experiment in declared]
+    for first, second in combinations(filter(None, known), 2):
+        if first & second and first != second:
+            unmatched = sorted(first ^ second, key=lambda unit: (len(unit), unit))
+            raise partial_overlap(tree.at, sides[0].units, unmatched)
