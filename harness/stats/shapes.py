@@ -1,0 +1,169 @@
+"""The interval of one statistic on its own: a spread, quantile, line or correlation."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy.special import bdtr, chdtri, ndtri
+
+from harness.stats.bootstrap import Part, student
+from harness.stats.estimands import Floats, Method
+from harness.stats.means import Means
+from harness.stats.rounding import total
+from harness.stats.terms import Term
+
+SIGNS = np.array([-1.0, 1.0])
+
+
+class Shape:
+    """Subclasses give the textbook ends and the robust ends. The default takes the wider."""
+
+    textbook_name = "t"
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+        self.size = len(term.cells.values)
+        self._reaches: dict[tuple[float, Method], Floats] = {}
+
+    @cached_property
+    def means(self) -> Means:
+        return Means.of([(1.0, self.term)])
+
+    def is_blind(self, method: Method) -> bool:
+        return self.means.is_constant if method == "t" else self.means.is_blind
+
+    def reach(self, tail: float, method: Method) -> Floats:
+        if (tail, method) not in self._reaches:
+            simple = self.term.design == "simple"
+            ends = [self.textbook(tail) if simple else self.ends(self.means.t_reach(tail))]
+            if method == "default":
+                ends.append(self.robust(tail))
+            reach = np.max(SIGNS * (np.array(ends) - self.term.value), axis=0)
+            self._reaches[tail, method] = np.maximum(reach, 0)
+        return self._reaches[tail, method]
+
+    def textbook(self, tail: float) -> Floats:
+        return self.ends(self.means.t_reach(tail))
+
+    def robust(self, tail: float) -> Floats:
+        return self.ends(self.means.reach(tail))
+
+    def ends(self, reach: Floats) -> Floats:
+        """The ends that a reach on the scale of `means` stands for."""
+        return self.term.value + SIGNS * reach
+
+
+class Line(Shape):
+    textbook_name = "least-squares t"
+
+    def textbook(self, tail: float) -> Floats:
+        x, y = self.term.cells.covariate, self.term.cells.values
+        assert x is not None
+        centre = total(x) / self.size
+        x, y = x - centre, y - total(y) / self.size
+        squares = total(x * x)
+        residual = total((y - x * total(x * y) / squares) ** 2) / (self.size - 2)
+        leverage = 1 / squares
+        if self.term.statistic == "intercept":
+            leverage = 1 / self.size + centre**2 / squares
+        return self.ends(np.full(2, math.sqrt(residual * leverage) * student(self.size - 2, tail)))
+
+
+class Spread(Shape):
+    """Worked out for the variance, which is a mean of squares."""
+
+    textbook_name = "chi-square"
+
+    @cached_property
+    def means(self) -> Means:
+        term = self.term
+        centre = total(term.cells.values) / self.size
+        farthest = max(centre - term.bounds[0], term.bounds[1] - centre)
+        room = (math.inf, farthest * farthest - term.value * term.value)
+        noise = term.noise * (term.noise + 4 * term.value)
+        return Means(
+            [Part(term.influence(g, np.square), n, noise, room) for g, n in term.counts.items()]
+        )
+
+    def is_blind(self, method: Method) -> bool:
+        return self.term.value == 0 if method == "t" else self.means.is_blind
+
+    def textbook(self, tail: float) -> Floats:
+        freedom = self.size - 1
+        return self.term.value * np.sqrt(freedom / chdtri(freedom, [tail, 1 - tail]))
+
+    def ends(self, reach: Floats) -> Floats:
+        variance = self.term.value * self.term.value
+        low = variance * np.exp(-reach[0] / variance) if variance else 0.0
+        return np.sqrt([low, variance + reach[1]])
+
+
+class Correlation(Shape):
+    """Worked out on Fisher's z scale. R squared takes the square of Pearson's interval."""
+
+    textbook_name = "Fisher z"
+
+    def _z(self, values: Floats) -> Floats:
+        if self.term.statistic == "r_squared":
+            values = np.sqrt(np.maximum(values, 0))
+        # Ranks cannot show less disorder than one swap of neighbours.
+        gap = 12 / (self.size**3 - self.size) if self.term.statistic == "spearman" else 1e-15
+        return np.arctanh(np.clip(values, gap - 1, 1 - gap))
+
+    @cached_property
+    def means(self) -> Means:
+        term = self.term
+        return Means([Part(term.influence(g, self._z), n, 1e-9) for g, n in term.counts.items()])
+
+    def is_blind(self, method: Method) -> bool:
+        perfect = 1 - abs(self.term.value) < 1e-13
+        return perfect and (self.term.statistic != "spearman" or self.term.design != "simple")
+
+    def textbook(self, tail: float) -> Floats:
+        # Bonett and Wright's variance for ranks.
+        variance = 1 + self.term.value**2 / 2 if self.term.statistic == "spearman" else 1
+        error = math.sqrt(variance / (self.size - 3)) if self.size > 3 else math.inf
+        return self.ends(np.full(2, -ndtri(tail) * error))
+
+    def robust(self, tail: float) -> Floats:
+        if self.term.statistic == "spearman":
+            return self.ends(self.means.t_reach(tail))
+        return super().robust(tail)
+
+    def ends(self, reach: Floats) -> Floats:
+        ends = np.tanh(self._z(np.array(self.term.value)) + SIGNS * reach)
+        return np.maximum(ends, 0) ** 2 if self.term.statistic == "r_squared" else ends
+
+
+class Quantile(Shape):
+    """Between two order statistics, or up to a bound where the sample has too few."""
+
+    textbook_name = "order statistics"
+
+    @cached_property
+    def _ordered(self) -> Floats:
+        low, high = self.term.bounds
+        return np.concatenate([[low], np.sort(self.term.cells.values), [high]])
+
+    def is_blind(self, method: Method) -> bool:
+        low, least, most, high = self._ordered[[0, 1, -2, -1]]
+        return most - least <= self.term.noise and (low, high) == (-np.inf, np.inf)
+
+    def reach(self, tail: float, method: Method) -> Floats:
+        share, size = self.term.quantile, self.size
+        if self.term.design != "simple":
+            # Cells count as fewer independent points, by the jackknife's design effect.
+            half = self.means.t_reach(0.025)[0]
+            worth = share * (1 - share) * (1.96 / half) ** 2 if half else 0
+            size = int(np.clip(worth, self.term.units // 2, size))
+        below, above = (
+            int(np.searchsorted(bdtr(np.arange(size), size, p), tail, side="right"))
+            for p in (share, 1 - share)
+        )
+        ranks = [below * self.size // size, -1 - above * self.size // size]
+        return np.maximum(SIGNS * (self._ordered[ranks] - self.term.value), 0) + self.term.noise
+
+
+def shape_of(term: Term) -> Shape:
+    kinds = {"mean": Shape, "sd": Spread, "quantile": Quantile, "slope": Line, "intercept": Line}
+    return kinds.get(term.statistic, Correlation)(term)

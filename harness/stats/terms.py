@@ -1,0 +1,155 @@
+"""The jackknife: each sample becomes its value and how that moves when a unit is left out.
+
+Every design and statistic is reduced to this one form, from which all intervals are built.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from harness.stats.estimands import Codes, Design, Floats, Sample, Statistic
+from harness.stats.moments import NATURAL_BOUNDS, sums_by
+from harness.stats.rounding import dust, total
+from harness.stats.units import Cells, cells_of, fitted_within, moments_of
+
+
+@dataclass(eq=False)
+class Term:
+    """One sample's statistic. A mean of fits within units counts as a mean."""
+
+    statistic: Statistic
+    value: float
+    noise: float  # how far rounding can have moved the value
+    bounds: tuple[float, float]  # of a cell's value
+    cells: Cells
+    design: Design
+    quantile: float
+    # Both are keyed by independent group of units.
+    shifts: dict[int, Floats] = field(default_factory=dict)
+    counts: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def units(self) -> int:
+        return min(self.counts.values())
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """What the statistic itself cannot leave."""
+        return NATURAL_BOUNDS.get(self.statistic, self.bounds)
+
+    @property
+    def is_proportion(self) -> bool:
+        values, (low, high) = self.cells.values, self.bounds
+        plain_mean = self.statistic == "mean" and self.design == "simple"
+        return plain_mean and high - low < np.inf and ((values == low) | (values == high)).all()
+
+    def influence(self, group: int, scale: Callable[[Floats], Floats] | None = None) -> Floats:
+        """Centred pseudo-values, of the statistic or of `scale(statistic)`."""
+        shifts = self.shifts[group]
+        if scale is not None:
+            shifts = scale(self.value + shifts)
+        return (len(shifts) - 1) * (shifts.mean() - shifts)
+
+
+def terms_of(samples: Sequence[Sample], design: Design) -> list[Term]:
+    all_cells = [cells_of(sample) for sample in samples]
+    binary = all(((s.values == 0) | (s.values == 1)).all() for s in samples)
+    terms = [
+        _jackknife(sample, cells, design, groups, _bounds(sample, cells, binary))
+        for sample, cells, groups in zip(
+            samples, all_cells, _groups(all_cells, design), strict=True
+        )
+    ]
+    # Units are put in the order of their data, so that their names cannot reach any sum.
+    for group in {group for term in terms for group in term.shifts}:
+        members = [term for term in terms if group in term.shifts]
+        order = np.lexsort([term.shifts[group] for term in members])
+        for term in members:
+            term.shifts[group] = term.shifts[group][order]
+    return terms
+
+
+@dataclass(frozen=True)
+class _Membership:
+    """Which cells go when a unit of one group is left out: `cell[i]` goes with `unit[i]`."""
+
+    unit: Codes
+    cell: Codes
+    size: int
+
+
+def _groups(all_cells: list[Cells], design: Design) -> list[dict[int, _Membership]]:
+    found: list[dict[int, _Membership]] = []
+    if design == "simple":
+        numbers: dict[bytes, int] = {}
+        for cells in all_cells:
+            each = np.arange(len(cells.codes))
+            group = numbers.setdefault(cells.codes.tobytes(), len(numbers))
+            found.append({group: _Membership(each, each, len(each))})
+        return found
+    every = np.concatenate([cells.codes for cells in all_cells])
+    factors = [np.unique(every)] if design == "pair" else [np.unique(c) for c in every.T]
+    for cells in all_cells:
+        each = np.arange(len(cells.codes))
+        first, second = cells.codes.T
+        links = [(first, each), (second, each)]
+        if design == "pair":
+            other = first != second
+            links = [(np.append(first, second[other]), np.append(each, each[other]))]
+        found.append(
+            {
+                group: _Membership(np.searchsorted(names, codes), cell, len(names))
+                for group, (names, (codes, cell)) in enumerate(zip(factors, links, strict=True))
+            }
+        )
+    return found
+
+
+def _bounds(sample: Sample, cells: Cells, binary: bool) -> tuple[float, float]:
+    if fitted_within(sample):
+        return NATURAL_BOUNDS[sample.statistic]
+    low, high = sample.bounds
+    if binary and (low, high) == (-np.inf, np.inf):
+        return 0.0, 1.0
+    return min(low, float(cells.values.min())), max(high, float(cells.values.max()))
+
+
+def _jackknife(
+    sample: Sample,
+    cells: Cells,
+    design: Design,
+    groups: dict[int, _Membership],
+    bounds: tuple[float, float],
+) -> Term:
+    statistic = "mean" if fitted_within(sample) else sample.statistic
+    values, noise = cells.values, cells.noise
+    if statistic in NATURAL_BOUNDS:
+        moments = moments_of(sample, np.zeros(len(values), np.int64), values, cells.covariate)
+        value, noise = float(moments.of(moments.sums)[0]), moments.noise()
+        products, whole = moments.products, moments.sums
+    else:
+        if statistic == "quantile":
+            # The quantile's own jackknife is inconsistent; the share of cells above it is not.
+            value = float(np.quantile(values, sample.quantile))
+            values = (values > value).astype(np.float64)
+        mean = total(values) / len(values)
+        if statistic == "mean":
+            value = mean
+        elif statistic == "sum":
+            value = total(sample.values)
+            noise, bounds = dust(np.abs(sample.values).sum(keepdims=True)), (-np.inf, np.inf)
+        products = np.array([np.ones_like(values), values - mean])
+        whole = np.array([[len(values)], [total(products[1])]])
+    term = Term(statistic, value, noise, bounds, cells, design, sample.quantile)
+    for group, member in groups.items():
+        gone = products
+        if design != "simple":
+            gone = sums_by(member.unit, products[:, member.cell], member.size)
+        left = whole - gone
+        if statistic in NATURAL_BOUNDS:
+            term.shifts[group] = moments.of(left) - value
+        else:
+            term.shifts[group] = np.where(left[0] > 0, left[1] / left[0], np.nan)
+        term.counts[group] = int(np.count_nonzero(gone[0]))
+    return term

@@ -1,0 +1,60 @@
+"""From rows to one number for each unit, or for each cell of a pair or crossed design."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.stats.estimands import Codes, Floats, Sample
+from harness.stats.moments import FITS, Moments
+from harness.stats.rounding import dust, totals
+
+
+@dataclass(frozen=True)
+class Cells:
+    codes: Codes  # ascending, with as many columns as the sample's `units`
+    values: Floats
+    covariate: Floats | None
+    noise: float  # how far rounding can have moved a value
+
+
+def unit_values(sample: Sample) -> tuple[Codes, Floats, Floats | None]:
+    """Each unit's code, its mean or own fit (NaN if undefined), and its covariate's mean.
+
+    The covariate is None where there is none, or where the fit within units has used it up.
+    """
+    cells = cells_of(sample)
+    return cells.codes, cells.values, cells.covariate
+
+
+def fitted_within(sample: Sample) -> bool:
+    return sample.within and sample.statistic in FITS
+
+
+@np.errstate(all="ignore")
+def cells_of(sample: Sample) -> Cells:
+    codes, cell = _distinct(np.asarray(sample.units, dtype=np.int64))
+    y = np.asarray(sample.values, dtype=np.float64)
+    x = None if sample.covariate is None else np.asarray(sample.covariate, dtype=np.float64)
+    if x is not None and fitted_within(sample):
+        moments = moments_of(sample, cell, y, x)
+        return Cells(codes, moments.of(moments.sums), None, moments.noise())
+    counts = np.bincount(cell)
+    means = totals(cell, y, len(codes)) / counts
+    return Cells(codes, means, None if x is None else totals(cell, x, len(codes)) / counts, dust(y))
+
+
+def moments_of(sample: Sample, groups: Codes, y: Floats, x: Floats | None) -> Moments:
+    """Moments of the sample's rows or cells, aware of the rounding in its rows."""
+    if sample.statistic == "spearman" and x is not None:
+        return Moments("spearman", groups, y, x, (0.0, 0.0))
+    dust_x = 0.0 if sample.covariate is None else dust(sample.covariate)
+    x = np.zeros_like(y) if x is None else x
+    return Moments(sample.statistic, groups, y, x, (dust(sample.values), dust_x))
+
+
+def _distinct(units: Codes) -> tuple[Codes, Codes]:
+    if units.ndim == 1:
+        return np.unique(units, return_inverse=True)
+    (firsts, first), (seconds, second) = (np.unique(c, return_inverse=True) for c in units.T)
+    keys, cell = np.unique(first * len(seconds) + second, return_inverse=True)
+    return np.column_stack([firsts[keys // len(seconds)], seconds[keys % len(seconds)]]), cell
