@@ -52,6 +52,7 @@ class CheckResult(Record):
     description: str = ""  # what is estimated, in words
     estimate: float | None = None
     interval: Interval = (None, None)
+    confidence: float = 0.95  # of `interval`: higher under early stopping or over many levels
     widened: Interval | None = None  # for the number of checks in the claim
     expected: Region | None = None
     why: str | None = None
@@ -92,6 +93,13 @@ class Deviation(Record):
     text: str
 
 
+class Stopping(Record):
+    """Where a claim with sequential looks stopped."""
+
+    looks: list[int]  # units at each look; the last is all that were planned
+    stopped_at: int
+
+
 class ClaimResult(Record):
     id: str
     verdict: Verdict
@@ -108,6 +116,7 @@ class ClaimResult(Record):
     preconditions: list[CheckResult] = []
     estimates: list[CheckResult] = []
     figures: list[Figure] = []
+    stopping: Stopping | None = None
 
 
 class SourceRecord(Record):

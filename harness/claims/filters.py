@@ -84,6 +84,11 @@ class Filter(Parameters):
             return False
         return (not kept or tagged(level) in kept) and tagged(level) not in dropped
 
+    def place(self, level: Level) -> float:
+        """Where it is listed."""
+        listed = enumerate(self.any_of or ())
+        return next((place for place, text in listed if tagged(level) in readings(text)), math.inf)
+
     def __str__(self) -> str:
         words = [" or ".join(self.any_of)] if self.any_of else []
         words += [f"from {level_text(self.start)}"] if self.start is not None else []

@@ -66,9 +66,8 @@ def check_tree(check: Estimate, at: KeyPath, experiments: Sequence[str]) -> Tree
     for name in check.log:
         if name not in fitted:
             raise ClaimError(unknown("measure or covariate", name, sorted(fitted)), (*at, "log"))
-    for name in check.repeats_over:
-        if all(name in query.pinned for query in queries(tree)):
-            raise ClaimError(f"'{name}' is compared, so the check cannot repeat over it.", at)
+    if all(query.pinned & set(check.repeats_over) for query in queries(tree)):
+        raise ClaimError("A check cannot repeat over a column that both its sides filter.", at)
     return tree
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from harness.claims.checks import SCALES, Check, Estimate, Id, Scale, Scales, given
 from harness.claims.filters import Names, Where
@@ -98,6 +98,7 @@ class Claim(Parameters):
     note: str | None = None
     untested: str | None = None
     scales: Scales = SCALES
+    looks: tuple[PositiveInt, ...] = Field((), max_length=20)
     preconditions: tuple[Check, ...] = ()
     checks: tuple[Check, ...] = ()
     estimates: tuple[Estimate, ...] = ()
@@ -109,6 +110,8 @@ class Claim(Parameters):
             raise ValueError("Add a `falsifier`: the result that would refute this claim")
         if self.checks and self.untested:
             raise ValueError("A claim with `checks` is not `untested`. Keep one")
+        if list(self.looks) != sorted(set(self.looks)):
+            raise ValueError("`looks` are numbers of units, in rising order")
         everything = (*self.preconditions, *self.checks, *self.estimates)
         for scale in SCALES:
             _distinct("checks", (check.id for check in everything if scale in check.scales))

@@ -60,6 +60,7 @@ class Asked(Generic[Spec]):
 @dataclass(frozen=True)
 class ScaledClaim:
     spec: Claim
+    at: KeyPath
     skipped: str | None = None
     preconditions: Sequence[Asked[Check]] = ()
     checks: Sequence[Asked[Check]] = ()
@@ -91,6 +92,23 @@ class Study:
     @property
     def folder(self) -> Path:
         return self.document.path.parent
+
+    def looks(self, claim: ScaledClaim) -> list[int]:
+        """Units at each look, ending with all that are planned. Empty without early stopping."""
+        if not claim.spec.looks:
+            return []
+        planned = max(
+            (
+                job.units.stop
+                for asked in claim.checks
+                for query in asked.queries
+                for job in self.origins[query.experiment].jobs
+                if job.units and query.wants(job.labels)
+            ),
+            default=0,
+        )
+        early = [look for look in claim.spec.looks if look < planned]
+        return [*early, planned] if early else []
 
     def queries_of(self, experiment: str) -> list[Query]:
         return [q for claim in self.claims for q in claim.queries if q.experiment == experiment]
@@ -171,13 +189,14 @@ def _scaled(
         return found
 
     if only and claim.id not in only:
-        return ScaledClaim(claim, "Not among the claims chosen for this run.")
+        return ScaledClaim(claim, at, "Not among the claims chosen for this run.")
     if not claim.checks:
-        return ScaledClaim(claim, claim.untested or "It has no check yet.")
+        return ScaledClaim(claim, at, claim.untested or "It has no check yet.")
     if scale not in claim.scales or not any(scale in check.scales for check in claim.checks):
-        return ScaledClaim(claim, f"Not part of the {scale} scale.")
+        return ScaledClaim(claim, at, f"Not part of the {scale} scale.")
     return ScaledClaim(
         claim,
+        at,
         preconditions=asked("preconditions", claim.preconditions),
         checks=asked("checks", claim.checks),
         estimates=asked("estimates", claim.estimates),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 
-from harness.claims.filters import Filter, describe, level_text, readings, tagged
+from harness.claims.filters import describe, level_text, readings, tagged
 from harness.claims.queries import Comparison, Query, Tree, queries
 from harness.claims.study import Origin, Study, located
 from harness.errors import ClaimError, KeyPath, listing, unknown
@@ -37,8 +37,9 @@ def no_rows(query: Query) -> ClaimError:
 
 def unpooled(query: Query, column: str, levels: Iterable[Level]) -> ClaimError:
     inside = f" within a {' and '.join(query.units)}" if query.units else ""
+    shown = listing(map(level_text, levels))
     return ClaimError(
-        f"'{column}' varies{inside} ({listing(map(level_text, levels))}). Pick a level with"
+        f"'{column}' varies{inside}{f' ({shown})' if shown else ''}. Pick a level with"
         f" `where`, compare its levels, or average over them with `pool: [{column}]`.",
         query.at,
     )
@@ -64,6 +65,9 @@ def validate_declared(study: Study) -> None:
             for query in claim.queries:
                 if query.experiment in declared:
                     declared[query.experiment].validate(query)
+            if claim.spec.looks and any(q.experiment not in declared for q in claim.queries):
+                message = "`looks` need experiments that run. A table already has all its rows."
+                raise ClaimError(message, (*claim.at, "looks"))
             for asked in (*claim.preconditions, *claim.checks):
                 if asked.spec.unit.design == "simple" and not asked.spec.repeats_over:
                     _validate_pairing(asked.tree, declared)
@@ -93,23 +97,26 @@ class _Declaration:
         for name, kept in query.where.items():
             if levels := self.levels(name, self.labels):
                 require_levels(query, name, levels)
-                _require_any(query, kept, levels)
+                if not any(map(kept.keeps, levels)):
+                    raise no_rows(query)
         if not (matching := self.matching(query)):
             raise no_rows(query)
-        # A filter on a column inside the jobs may leave one level, which only the rows can tell.
-        if all(map(self.is_label, query.where)):
-            self._require_pooled(query, matching)
+        # A filter on an attribute may leave one level of a condition, which only the rows can tell.
+        if all(self.columns[name].role != "attribute" for name in (*query.where, *query.units)):
+            for name, column in self.columns.items():
+                if column.role == "condition" and name not in query.columns:
+                    self._require_constant(query, name, matching)
 
-    def _require_pooled(self, query: Query, matching: Sequence[Labels]) -> None:
-        if any(self.columns[name].role != "unit" for name in query.units):
-            return
-        for name, column in self.columns.items():
-            if column.role == "condition" and name not in query.columns and self.is_label(name):
-                seen: dict[tuple[Level | None, ...], Level] = {}
-                for labels in matching:
-                    unit = tuple(labels.get(part) for part in query.units)
-                    if seen.setdefault(unit, labels[name]) != labels[name]:
-                        raise unpooled(query, name, self.levels(name, matching) or ())
+    def _require_constant(self, query: Query, column: str, matching: Sequence[Labels]) -> None:
+        levels = self.levels(column, matching)
+        if self.is_label(column):
+            units = [tuple(labels.get(name) for name in query.units) for labels in matching]
+            pairs = {(unit, labels[column]) for unit, labels in zip(units, matching, strict=True)}
+            varies = len(pairs) > len(set(units))
+        else:
+            varies = levels is None or len(levels) > 1
+        if varies:
+            raise unpooled(query, column, levels or ())
 
     def units(self, query: Query) -> set[str] | None:
         if not all(map(self.is_label, (*query.units, *query.where))):
@@ -118,11 +125,6 @@ class _Declaration:
             "/".join(level_text(labels[name]) for name in query.units)
             for labels in self.matching(query)
         }
-
-
-def _require_any(query: Query, kept: Filter, levels: Sequence[Level]) -> None:
-    if not any(map(kept.keeps, levels)):
-        raise no_rows(query)
 
 
 def _validate_pairing(tree: Tree, declared: Mapping[str, _Declaration]) -> None:

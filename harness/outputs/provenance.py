@@ -1,0 +1,99 @@
+"""What a run used, in a form that names no person, host or absolute path."""
+
+import hashlib
+import importlib.metadata
+import platform
+import shlex
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from harness.access.sources import file_hash
+from harness.claims.study import Study
+from harness.jobs import Data, ExperimentError, Job, Model
+from harness.results import ExperimentRecord, Provenance, SourceRecord
+from harness.running.entries import Entry
+from harness.running.hardware import describe_hardware
+from harness.running.keys import job_code, version
+from harness.running.observer import JobObserver
+from harness.running.runner import Runner, lineage
+from harness.running.tasks import Failure
+
+CLAIM_FILE_COPY = "claim-file.yaml"
+_JUDGING_LIBRARIES = ("claim-harness", "numpy", "scipy", "pyarrow")
+
+
+def provenance(study: Study, *, only: Sequence[str], local_data: bool) -> Provenance:
+    path = study.document.path.resolve()
+    inside = path.is_relative_to(Path.cwd())
+    words = ["harness", "run", path.relative_to(Path.cwd()).as_posix() if inside else path.name]
+    words += ["--scale", study.scale]
+    ours = [claim.spec.id for claim in study.claims if claim.spec.id in only]
+    words += [word for claim in ours for word in ("--only", claim)]
+    words += ["--data-dir", "DATA_DIR"] if local_data else []
+    versions = {name: importlib.metadata.version(name) for name in _JUDGING_LIBRARIES}
+    return Provenance(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        command=shlex.join(words),
+        claim_file=CLAIM_FILE_COPY,
+        claim_file_sha256=hashlib.sha256(study.document.text.encode()).hexdigest(),
+        versions={"python": platform.python_version(), **versions},
+        hardware=describe_hardware(),
+    )
+
+
+def experiment_record(name: str, observer: JobObserver) -> ExperimentRecord:
+    origin, table, runner = observer.study.origins[name], observer.tables[name], observer.runner
+    record = ExperimentRecord(
+        name=name,
+        uses=origin.entry.uses,
+        parameters=origin.parameters.model_dump(mode="json", by_alias=True, exclude_none=True),
+        rows=len(table),
+        observations=f"observations/{name}.parquet" if len(table) else None,
+    )
+    if table.path:
+        revision = f"sha256:{file_hash(table.path)}"
+        source = SourceRecord(kind="table", name=table.path.name, revision=revision)
+        return record.model_copy(update={"sources": [source]})
+    everything = lineage(observer.jobs_of(name))
+    jobs = [each for each in everything if isinstance(each, Job)]
+    # A dependency of jobs that were all in the store has not been looked up yet.
+    runner.recall_all(jobs)
+    outcomes = [runner.outcomes.get(job) for job in jobs]
+    entries = [outcome for outcome in outcomes if isinstance(outcome, Entry)]
+    failure = next((outcome for outcome in outcomes if isinstance(outcome, Failure)), None)
+    tallies: dict[str, set[str | int]] = {}
+    for entry in entries:
+        for label, ids in entry.tallies.items():
+            tallies.setdefault(label, set()).update(ids)
+    computed = len(runner.computed.intersection(jobs))
+    libraries = {library for job in jobs for library in job.libraries} if entries else set()
+    return record.model_copy(
+        update={
+            "sources": _sources([each for each in everything if not isinstance(each, Job)], runner),
+            "code": hashlib.sha256(repr(sorted(set(map(job_code, jobs)))).encode()).hexdigest(),
+            "libraries": {library: version(library) for library in sorted(libraries)},
+            "hardware": sorted({entry.hardware for entry in entries}),
+            "computed": computed,
+            "reused": len(entries) - computed,
+            "seconds": round(sum(entry.seconds for entry in entries), 1),
+            "tallies": {label: len(ids) for label, ids in sorted(tallies.items())},
+            "error": failure.message if failure else None,
+        }
+    )
+
+
+def _sources(wanted: Sequence[Data | Model], runner: Runner) -> list[SourceRecord]:
+    records = []
+    for each in sorted(wanted, key=lambda each: each.name):
+        try:
+            source = runner.locator.locate(each)
+        except ExperimentError:
+            continue
+        name = Path(each.name).name if Path(each.name).is_absolute() else each.name
+        name += f" ({source.config})" if source.config else ""
+        is_data = isinstance(each, Data)
+        records.append(
+            SourceRecord(kind="data" if is_data else "model", name=name, revision=source.revision)
+        )
+    return records

@@ -1,0 +1,48 @@
+"""The tables that a claim file names, read and tried against its checks before anything runs."""
+
+from harness.claims.study import Study, located
+from harness.claims.table_options import TableOptions
+from harness.errors import ClaimError, unknown
+from harness.tables.reading import SUFFIXES, read_table
+from harness.tables.table import Table
+from harness.verdicts.checks import View
+from harness.verdicts.figures import figure
+from harness.verdicts.parts import parts_of
+from harness.verdicts.rows import select
+from harness.verdicts.samples import gather
+
+
+def columns_in_use(study: Study, experiment: str) -> set[str]:
+    return {name for query in study.queries_of(experiment) for name in query.columns}
+
+
+def read_tables(study: Study) -> dict[str, Table]:
+    tables = {}
+    with located(study.document):
+        for name, origin in study.origins.items():
+            wanted = columns_in_use(study, name)
+            if not wanted or not isinstance(origin.parameters, TableOptions):
+                continue
+            path = study.folder / str(origin.entry.table)
+            if not path.is_file():
+                near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in SUFFIXES]
+                message = unknown("table file", str(origin.entry.table), sorted(near))
+                raise ClaimError(message, ("experiments", name, "table"))
+            tables[name] = read_table(path, wanted, origin.parameters)
+    return tables
+
+
+def rehearse(study: Study, tables: dict[str, Table]) -> None:
+    """Raise what judging would raise about these tables, without computing an interval."""
+    with located(study.document):
+        for claim in study.claims:
+            for query in claim.queries:
+                if query.experiment in tables:
+                    select(query, tables[query.experiment])
+            for asked in (*claim.preconditions, *claim.checks, *claim.estimates):
+                if all(query.experiment in tables for query in asked.queries):
+                    for part in parts_of(asked.spec, asked.tree, asked.at, tables, None).values():
+                        gather(asked.spec, part, asked.at, tables)
+            for plot in claim.plots:
+                if plot.queries[0].experiment in tables:
+                    figure(plot, View(tables))

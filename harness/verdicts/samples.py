@@ -1,0 +1,217 @@
+"""From selected rows to an estimand: units matched, missing values settled, bounds checked."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.claims.checks import Estimate
+from harness.claims.validation import partial_overlap
+from harness.errors import ClaimError, KeyPath
+from harness.stats.estimands import Contrast, Estimand, Floats, Printed, Sample, Statistic
+from harness.tables.table import Table
+from harness.verdicts.parts import Compared, Selected, Selection, selections
+from harness.verdicts.rows import Rows, require_pooled, varies_within
+from harness.verdicts.units import cells, unit_codes, unit_name
+
+# A float32 cosine can land this far outside its bounds.
+_ROUNDING = 1e-5
+
+
+@dataclass(frozen=True)
+class Evidence:
+    estimand: Estimand | None  # None when `obstacle` says why there is none
+    samples: Mapping[Selection, Sample]
+    rows: int
+    missing: int
+    obstacle: str | None = None
+
+
+@dataclass(eq=False)
+class _Side:
+    selection: Selection
+    table: Table
+    group: int  # sides of different groups are independent whatever their units are called
+    units: Rows
+
+
+def gather(
+    check: Estimate, selected: Selected, at: KeyPath, tables: Mapping[str, Table]
+) -> Evidence:
+    sides = _sides(check, selected, tables)
+    rows = sum(len(side.units) for side in sides)
+    if not all(len(side.units) for side in sides):
+        return Evidence(None, {}, rows, 0, "One side has no rows.")
+    for side in sides:
+        require_pooled(side.selection.query, side.table, side.selection.rows, cells(side.units))
+    _require_matched(check, selected, sides)
+
+    values = {side: _values(check, side, at) for side in sides}
+    covariates = {side: _column(check, side, check.covariate) for side in sides if check.covariate}
+    usable = {
+        side: np.isfinite(values[side]) & np.isfinite(covariates.get(side, 0.0)) for side in sides
+    }
+    missing = sum(int((~ok).sum()) for ok in usable.values())
+    if missing and check.missing != "drop":
+        fix = "Mend them, or declare `missing: drop` or a number to stand for them"
+        obstacle = f"{missing} of {rows} values are missing or infinite. {fix}."
+        return Evidence(None, {}, rows, missing, obstacle)
+    if isinstance(check.missing, float):
+        missing = sum(_count_filled(side) for side in sides)
+    elif missing and check.unit.design == "simple":
+        usable = _drop_from_partners(sides, usable)
+    if not all(ok.any() for ok in usable.values()):
+        return Evidence(None, {}, rows, missing, "No unit is left once missing values are dropped.")
+
+    within = bool(covariates) and _is_within(check, at, covariates, usable)
+    groups = 1 + max(side.group for side in sides)
+    samples = {
+        side.selection: Sample(
+            values[side][ok],
+            side.units[ok] * groups + side.group,
+            statistic_of(check),
+            covariates[side][ok] if covariates else None,
+            within,
+            check.quantile or 0.5,
+            _bounds(check, side, logged=side.selection.query.measure in check.log),
+        )
+        for side, ok in usable.items()
+    }
+    estimand = _assemble(selected, samples)
+    if check.printed:
+        estimand = Contrast("difference", estimand, Printed(**check.printed.model_dump()))
+    return Evidence(estimand, samples, rows, missing)
+
+
+def statistic_of(check: Estimate) -> Statistic:
+    if check.correlation:
+        return "spearman" if check.ranks else "pearson"
+    if check.covariate:
+        return "slope" if check.slope else "intercept" if check.intercept else "r_squared"
+    if check.quantile or check.statistic == "median":
+        return "quantile"
+    return check.statistic or "mean"
+
+
+def _sides(check: Estimate, selected: Selected, tables: Mapping[str, Table]) -> list[_Side]:
+    def turns(node: Selected, taken: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        if isinstance(node, Selection):
+            yield taken
+        else:
+            for turn, side in enumerate((node.first, node.second)):
+                yield from turns(side, (*taken, turn) if node.paired is False else taken)
+
+    leaves, paths = list(selections(selected)), list(turns(selected, ()))
+    codes = unit_codes(check.unit, [(leaf.query, leaf.rows) for leaf in leaves], tables)
+    groups = list(dict.fromkeys(paths))
+    return [
+        _Side(leaf, tables[leaf.query.experiment], groups.index(path), units)
+        for leaf, path, units in zip(leaves, paths, codes, strict=True)
+    ]
+
+
+def _require_matched(check: Estimate, selected: Selected, sides: Sequence[_Side]) -> None:
+    # The sides of a pair design are meant to cover different pairs of the same units.
+    if not isinstance(selected, Compared) or check.unit.pair:
+        return
+    factors = (
+        [[name] for name in check.unit.names] if check.unit.crossed else [list(check.unit.names)]
+    )
+    for first, second in combinations(sides, 2):
+        for place, names in enumerate(factors if first.group == second.group else ()):
+            ours, theirs = (
+                side.units.reshape(len(side.units), -1)[:, place] for side in (first, second)
+            )
+            alone = {first: ~np.isin(ours, theirs), second: ~np.isin(theirs, ours)}
+            disjoint = alone[first].all()
+            if disjoint and selected.paired:
+                raise ClaimError("The sides share no unit, so they cannot be paired.", selected.at)
+            if not disjoint and (alone[first].any() or alone[second].any()):
+                unmatched = [
+                    unit_name(side.table, names, row)
+                    for side, mask in alone.items()
+                    for row in side.selection.rows[mask][:5000]
+                ]
+                raise partial_overlap(selected.at, names, list(dict.fromkeys(unmatched)))
+
+
+def _drop_from_partners(
+    sides: Sequence[_Side], usable: Mapping[_Side, NDArray[np.bool_]]
+) -> dict[_Side, NDArray[np.bool_]]:
+    """A unit that one side lost altogether leaves the sides paired with it too."""
+    lost = {side: np.setdiff1d(side.units, side.units[usable[side]]) for side in sides}
+    return {
+        side: usable[side]
+        & ~np.isin(side.units, np.concatenate([lost[s] for s in sides if s.group == side.group]))
+        for side in sides
+    }
+
+
+def _bounds(check: Estimate, side: _Side, *, logged: bool = False) -> tuple[float, float]:
+    low, high = check.bounds or side.table.bounds(side.selection.query.measure)
+    low, high = -math.inf if low is None else low, math.inf if high is None else high
+    if not logged:
+        return low, high
+    return math.log(low) if low > 0 else -math.inf, math.log(high) if high > 0 else math.inf
+
+
+def _measured(side: _Side) -> Floats:
+    return side.table.numbers(side.selection.query.measure)[side.selection.rows]
+
+
+def _count_filled(side: _Side) -> int:
+    return int((~np.isfinite(_measured(side))).sum())
+
+
+def _values(check: Estimate, side: _Side, at: KeyPath) -> Floats:
+    values, measure = _measured(side), side.selection.query.measure
+    values[np.isinf(values)] = np.nan
+    if isinstance(check.missing, float):
+        values[np.isnan(values)] = check.missing
+    low, high = _bounds(check, side)
+    clipped = np.clip(values, low, high)
+    if (outside := np.abs(values - clipped) > _ROUNDING * np.maximum(1, np.abs(clipped))).any():
+        found = f"'{measure}' is {values[outside][0]:g} in data row {side.selection.rows[outside][0] + 1}"
+        raise ClaimError(f"{found}, outside its bounds of {low:g} to {high:g}.", (*at, "bounds"))
+    return _logged(check, measure, clipped)
+
+
+def _column(check: Estimate, side: _Side, name: str) -> Floats:
+    return _logged(check, name, side.table.numbers(name)[side.selection.rows])
+
+
+def _logged(check: Estimate, name: str, values: Floats) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log(values) if name in check.log else values
+
+
+def _is_within(
+    check: Estimate,
+    at: KeyPath,
+    covariates: Mapping[_Side, Floats],
+    usable: Mapping[_Side, NDArray[np.bool_]],
+) -> bool:
+    if check.fit:
+        return check.fit == "within"
+    seen: set[bool] = set()
+    for side, covariate in covariates.items():
+        units = cells(side.units[usable[side]])
+        varying = np.bincount(units, varies_within(units, covariate[usable[side]])) > 0
+        seen |= set(np.unique(varying[units]).tolist())
+    if len(seen) > 1:
+        raise ClaimError(
+            f"'{check.covariate}' varies within some units and not others. Say `fit: within` or"
+            " `fit: across`.",
+            at,
+        )
+    return seen.pop()
+
+
+def _assemble(selected: Selected, samples: Mapping[Selection, Sample]) -> Estimand:
+    if isinstance(selected, Selection):
+        return samples[selected]
+    sides = _assemble(selected.first, samples), _assemble(selected.second, samples)
+    return Contrast(selected.operation, *sides)

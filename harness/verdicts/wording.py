@@ -1,0 +1,85 @@
+"""Checks and their verdicts in words."""
+
+import math
+from collections.abc import Collection
+
+from harness.claims.checks import Estimate
+from harness.claims.filters import describe, level_text
+from harness.claims.queries import Query, Tree, queries
+from harness.results import Region
+from harness.stats.power import units_to_settle
+from harness.verdicts.rule import Ends, judge, limits
+
+
+def region_text(region: Region) -> str:
+    low, high = map(level_text, limits(region))
+    if region.low is not None and region.high is not None:
+        return f"between {low} and {high}"
+    return f"above {low}" if region.high is None else f"below {high}"
+
+
+def side_name(query: Query, tree: Tree) -> str:
+    """What sets one side apart from the others."""
+    others = list(queries(tree))
+    words = [query.experiment] if any(o.experiment != query.experiment for o in others) else []
+    words += [query.measure] if any(o.measure != query.measure for o in others) else []
+    own = {n: f for n, f in query.where.items() if any(o.where.get(n) != f for o in others)}
+    return ", ".join([*words, describe(own)] if own else words)
+
+
+def description(check: Estimate, tree: Tree, within: Collection[bool]) -> str:
+    sides = list(queries(tree))
+
+    def column(name: str | None) -> str:
+        return f"log {name}" if name in check.log else str(name)
+
+    def compared(node: Tree, *, nested: bool) -> str:
+        if isinstance(node, Query):
+            return side_name(node, tree) or "all rows"
+        word = "minus" if node.operation == "difference" else "over"
+        text = f"{compared(node.first, nested=True)} {word} {compared(node.second, nested=True)}"
+        return f"({text})" if nested else text
+
+    measure = " and ".join(dict.fromkeys(column(side.measure) for side in sides))
+    if check.covariate:
+        line = "Slope" if check.slope else "Intercept" if check.intercept else "R²"
+        name = ("Rank correlation" if check.ranks else "Correlation") if check.correlation else line
+        text = (
+            f"{name} of {measure} {'with' if check.correlation else 'on'} {column(check.covariate)}"
+        )
+        text += "".join(f", {'within' if each else 'across'} units" for each in set(within))
+    else:
+        names = {None: "Mean", "mean": "Mean", "sd": "SD of", "median": "Median", "sum": "Total"}
+        text = f"{f'{check.quantile:g} quantile of' if check.quantile else names[check.statistic]} {measure}"
+    if len(sides) > 1:
+        text += f": {compared(tree, nested=False)}"
+    if check.printed:
+        text += f", minus the printed {level_text(check.printed.value)}"
+    common = {n: f for n, f in sides[0].where.items() if all(s.where.get(n) == f for s in sides)}
+    clauses = [text, f"where {describe(common)}" if common else ""]
+    clauses += [f"pooled over {', '.join(check.pool)}" if check.pool else ""]
+    clauses += [f"at each {' and '.join(check.each)}" if check.each else ""]
+    clauses += [f"each {check.steps} minus the one before" if check.steps else ""]
+    return "; ".join(filter(None, [*clauses, f"unit: {' and '.join(check.unit.names)}"]))
+
+
+def finding(interval: Ends, region: Region, *, exact: bool) -> str:
+    verbs = {"pass": "lies inside", "fail": "lies outside", "inconclusive": "crosses the edge of"}
+    subject = "The exact value" if exact else "The interval"
+    return f"{subject} {verbs[judge(interval, region)]} the expected region, {region_text(region)}."
+
+
+def way_to_settle(value: float, interval: Ends, region: Region, units: int, alpha: float) -> str:
+    """What would settle an interval that crosses a margin."""
+    crossed = [edge for edge in limits(region) if interval[0] <= edge <= interval[1]]
+    margin = min(crossed, key=lambda edge: abs(edge - value))
+    reach = value - interval[0] if margin < value else interval[1] - value
+    if math.isinf(reach):
+        return "It is open on that side: more units, or `bounds` on the measure, may close it."
+    total = units_to_settle(abs(margin - value), reach, max(units, 2), alpha)
+    if total is None:
+        return (
+            "The estimate is so near the margin that no practical number of units would settle it."
+        )
+    more = int(float(f"{total - units:.2g}"))
+    return f"If the estimate holds, about {more:,} more unit{'s' * (more > 1)} would settle it."
