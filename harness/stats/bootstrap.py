@@ -1,20 +1,24 @@
 """Student's t and bootstrap-t for a sum of independent groups' means."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import stdtrit
 
-from harness.stats.estimands import Floats
+from harness.stats.estimands import Codes, Floats
 
 RESAMPLES = 4000
-STRATUM = 200  # larger groups are resampled in strata, which all share one small table of counts
-SKEW_TAIL = 0.025
+STRATUM = 128  # larger groups are resampled in strata, which all share one small table of counts
+STRATA_AT_ONCE = 16
+USUAL_TAIL = 0.025
 DEEPEST_TAIL = 0.005  # 20 resamples lie beyond it
-SKEW_WEIGHT = 2.0
+# Both were set by simulation, to hold the error rate on skewed data at 10 units.
+SKEW_WEIGHT = 1.5
+UNSEEN_SKEW = 32.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,7 @@ class Part:
     units: int
     noise: float = 0.0  # influence this small is rounding
     room: tuple[float, float] = (math.inf, math.inf)  # how far down and up an unseen unit may lie
+    proportions: int = 0  # how many it adds up, if it holds nothing else
 
     @cached_property
     def largest(self) -> float:
@@ -60,62 +65,67 @@ class BootstrapT:
     def __init__(self, parts: Sequence[Part]) -> None:
         self.error, self.freedom = welch([(part.error, part.units) for part in parts])
         shift, variance = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
-        strata = 0
+        streams = itertools.count()
         for part in sorted(parts, key=lambda part: part.error):
-            values, size = np.sort(part.influence) / self.error, len(part.influence)
-            sums = np.zeros((2, RESAMPLES))
-            pieces = -(-size // STRATUM)
-            for piece in range(pieces):
-                sums += _resampled_sums(values, piece, pieces, strata)
-                strata += 1
-            mean, square = sums / size
+            size = len(part.influence)
+            mean, square = _resampled_sums(np.sort(part.influence) / self.error, streams) / size
             spread = square - mean * mean
             shift += mean
-            variance += np.where(spread > 1e-13 * square, spread, 0) / (size - 1)
+            variance += spread * (spread > 1e-13 * square) / (size - 1)
         self.pivots = np.sort(np.where(np.abs(shift) > 1e-9, shift / np.sqrt(variance), 0))
 
     def t_reach(self, tail: float) -> float:
         return self.error * student(self.freedom, tail)
 
-    def reach(self, tail: float) -> Floats:
-        """The wider of t and bootstrap-t, and more where the two differ.
-
-        A small sample understates its own skew, so bootstrap-t's excess over t gets extra weight.
-        The excess grows with the square of the critical value (Cornish-Fisher), which carries it
-        into tails that no resample reaches.
-        """
-        usual, critical = student(self.freedom, SKEW_TAIL), student(self.freedom, tail)
-        excess = np.maximum(self._critical(SKEW_TAIL) - usual, 0)
-        skewed = critical + SKEW_WEIGHT * excess * (critical / usual) ** 2
-        return self.error * np.maximum(skewed, self._critical(max(tail, DEEPEST_TAIL)))
-
-    def _critical(self, tail: float) -> Floats:
+    def plain_reach(self, tail: float) -> Floats:
         rank = int(tail * RESAMPLES)
-        return np.array([self.pivots[-rank], -self.pivots[rank - 1]])
+        return self.error * np.array([self.pivots[-rank], -self.pivots[rank - 1]])
+
+    def reach(self, tail: float) -> Floats:
+        """The wider of t and bootstrap-t, and an allowance for the skew that a sample hides.
+
+        Skew moves a critical value in proportion to its square (Cornish-Fisher), which carries
+        the allowance into tails that no resample reaches.
+        """
+        usual, wanted = self.t_reach(USUAL_TAIL), self.t_reach(tail)
+        seen = np.maximum(self.plain_reach(USUAL_TAIL) - usual, 0)
+        allowance = SKEW_WEIGHT * seen + self.error * UNSEEN_SKEW / self.freedom**2
+        skewed = wanted + allowance * (wanted / usual) ** 2
+        return np.maximum(skewed, self.plain_reach(max(tail, DEEPEST_TAIL)))
 
 
-def _resampled_sums(values: Floats, piece: int, pieces: int, stratum: int) -> Floats:
-    """Sums and sums of squares of one stratum in each resample.
+def _resampled_sums(ordered: Floats, streams: Iterator[int]) -> Floats:
+    """The sum and the sum of squares of each resample.
 
-    Every resample is also used on the units in reverse, which halves the table and makes
-    B - A the mirror image of A - B.
+    Units are dealt into strata like cards, and each stratum takes the table's resamples in an
+    order of its own. Each resample is also applied to the units in reverse, which halves the table
+    and makes B - A the mirror image of A - B.
     """
-    both = np.array([values[piece::pieces], values[::-1][piece::pieces]])
-    sums = np.concatenate([both, both * both]) @ _counts(both.shape[1])
-    if stratum:
-        sums = sums.take(_shuffle(stratum), axis=1)
+    strata = -(-len(ordered) // STRATUM)
+    depth, fuller = divmod(len(ordered), strata)
+    dealt = np.zeros((4, (depth + 1) * strata))
+    dealt[:2, : len(ordered)] = ordered, ordered[::-1]
+    dealt[2:] = dealt[:2] ** 2
+    hands = dealt.reshape(4, depth + 1, strata).transpose(2, 0, 1)
+    sums = np.zeros((4, RESAMPLES // 2))
+    for alike in (hands[:fuller], hands[fuller:, :, :depth]):
+        size = alike.shape[2]
+        for start in range(0, len(alike), STRATA_AT_ONCE):
+            batch = alike[start : start + STRATA_AT_ONCE].reshape(-1, size) @ _counts(size)
+            for each in batch.reshape(-1, *sums.shape):
+                sums += each.take(_order(next(streams)), axis=1)
     return sums.reshape(2, RESAMPLES)
 
 
 @lru_cache(maxsize=16)
 def _counts(size: int) -> Floats:
-    """How often each unit (row) is drawn in each resample. Over all, each is drawn equally."""
+    """How often each unit (row) is drawn in each resample. Over all, every unit is drawn equally."""
     resamples = RESAMPLES // 2
-    drawn = np.random.default_rng(size).permutation(size * resamples) % size
-    cells = drawn.reshape(size, resamples) * resamples + np.arange(resamples)
-    return np.bincount(cells.ravel(), minlength=size * resamples).reshape(size, -1).astype(float)
+    drawn = np.random.default_rng(size).permutation(size * resamples).reshape(size, -1) % size
+    cells = drawn * resamples + np.arange(resamples)
+    return np.bincount(cells.ravel(), minlength=cells.size).reshape(size, -1).astype(np.float64)
 
 
-@lru_cache(maxsize=64)
-def _shuffle(stratum: int) -> np.ndarray:
-    return np.random.default_rng([1, stratum]).permutation(RESAMPLES // 2)
+@lru_cache(maxsize=128)
+def _order(stream: int) -> Codes:
+    return np.random.default_rng([1, stream]).permutation(RESAMPLES // 2)

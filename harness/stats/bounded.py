@@ -41,7 +41,7 @@ def wilson_reach(part: Part, tail: float) -> Floats:
     width, size = sum(part.room), part.units
     if width == 0:
         return np.zeros(2)
-    share, z = part.room[0] / width, -ndtri(tail)
+    share, z = min(max(part.room[0] / width, 0), 1), -ndtri(tail)
     centre = (share * size + z * z / 2) / (size + z * z)
     half = z * math.sqrt(share * (1 - share) * size + z * z / 4) / (size + z * z)
     wilson = width * np.array([share - centre + half, centre + half - share])

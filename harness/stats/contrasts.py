@@ -1,93 +1,15 @@
 """Differences and ratios, nested to any depth, as weighted sums of their samples' errors."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from harness.stats.bootstrap import student, welch
-from harness.stats.estimands import Floats, Method, Printed
-from harness.stats.means import Means
-from harness.stats.shapes import SIGNS, Shape
-
-Leaf = Shape | Printed
-
-
-class Sum:
-    """A weighted sum of statistics."""
-
-    def __init__(self, weighted: list[tuple[float, Leaf]], method: Method) -> None:
-        self.method = method
-        self.shapes = [(w, leaf) for w, leaf in weighted if w and isinstance(leaf, Shape)]
-        self.printed = [
-            (abs(w) * leaf.sd / math.sqrt(leaf.n), leaf.n)
-            for w, leaf in weighted
-            if isinstance(leaf, Printed) and leaf.sd and leaf.n
-        ]
-        self.statistics = {shape.term.statistic for _, shape in self.shapes}
-        self.of_means = self.statistics <= {"mean"}
-
-    @cached_property
-    def means(self) -> Means:
-        return Means.of([(weight, shape.term) for weight, shape in self.shapes])
-
-    @property
-    def is_blind(self) -> bool:
-        if self.of_means:
-            if self.method == "t":
-                return self.means.is_constant and not self.printed
-            return self.means.is_blind
-        if any(shape.is_blind(self.method) for _, shape in self.shapes):
-            return True
-        return self._is_joint and self.means.is_constant
-
-    @cached_property
-    def _is_joint(self) -> bool:
-        """Whether some statistics share units, and have pseudo-values to add unit by unit."""
-        groups = [group for _, shape in self.shapes for group in shape.term.shifts]
-        return len(set(groups)) < len(groups) and "quantile" not in self.statistics
-
-    def welch(self) -> tuple[float, float]:
-        return welch(self.means.errors + self.printed)
-
-    def reach(self, tail: float) -> Floats:
-        if self.of_means and self.method == "t":
-            error, freedom = self.welch()
-            return np.full(2, error * student(freedom, tail))
-        if self.of_means:
-            reach = self.means.reach(tail)
-        else:
-            reach = self._square_and_add(tail)
-            if self._is_joint and self.method == "default":
-                reach = np.maximum(reach, self.means.t_reach(tail))
-        published = math.hypot(*(error * student(n - 1, tail) for error, n in self.printed))
-        return np.hypot(reach, published)
-
-    def _square_and_add(self, tail: float) -> Floats:
-        """Zou and Donner's method: each statistic's own interval says how far it may be off."""
-        reaches = np.array(
-            [w * shape.reach(tail, self.method)[:: 1 if w > 0 else -1] for w, shape in self.shapes]
-        )
-        squares = np.einsum("is,ij,js->s", reaches, self._correlations, reaches)
-        return np.where(np.isinf(reaches).any(axis=0), np.inf, np.sqrt(np.maximum(squares, 0)))
-
-    @cached_property
-    def _correlations(self) -> Floats:
-        terms = [shape.term for _, shape in self.shapes]
-        products = np.zeros((len(terms), len(terms)))
-        for group in sorted({group for term in terms for group in term.shifts}):
-            members = [i for i, term in enumerate(terms) if group in term.shifts]
-            influence = np.array([terms[i].influence(group) for i in members])
-            size = influence.shape[1]
-            products[np.ix_(members, members)] += influence @ influence.T / size**2
-        scale = np.sqrt(products.diagonal())
-        correlations = np.nan_to_num(products / np.outer(scale, scale), posinf=0, neginf=0)
-        if "quantile" in self.statistics:
-            # Two sides often split the units alike by chance, which is no proof of lockstep.
-            correlations *= 1 - 2 / max(min(term.units for term in terms), 2)
-        np.fill_diagonal(correlations, 1)
-        return correlations
+from harness.stats.combined import Leaf, Sum
+from harness.stats.estimands import Floats, Method
+from harness.stats.shapes import SIGNS
 
 
 @dataclass(eq=False)
@@ -145,50 +67,56 @@ class Node:
     def interval(self, tail: float) -> Floats:
         if self.quotient is None:
             return self.value + SIGNS * self.reach(tail)
-        return np.array([self._fieller(tail, side) for side in (0, 1)])
-
-    def _fieller(self, tail: float, side: int) -> float:
-        """The farthest ratio r for which the interval of first - r * second still holds zero."""
-        assert self.quotient is not None
         first, second = self.quotient
-        outward, scale = SIGNS[side], abs(second.value)
-
-        def slack(distance: float) -> float:
-            reach = first.minus(second, self.value + outward * distance).reach(tail)
-            return float(reach[side if second.value > 0 else 1 - side]) / scale - distance
-
         doubt = second.doubt(tail)
-        if doubt < 1:
-            near = slack(0.0)
-            distance = _root(slack, near, (near or self.noise) / (1 - doubt), math.inf)
-        elif second.limits[0] >= 0 and outward * self.value < 0:
-            # A denominator that cannot be negative still keeps the ratio away from zero.
-            distance = _root(slack, slack(0.0), abs(self.value), abs(self.value))
-        else:
-            distance = math.inf
-        return self.value + outward * distance
+        at_estimate = self._residual.reach(tail)
+
+        def distance(side: int) -> float:
+            """To the last r whose interval for first - r * second still holds zero (Fieller)."""
+            outward, end = SIGNS[side], side if second.value > 0 else 1 - side
+
+            def slack(step: float) -> float:
+                reach = first.minus(second, self.value + outward * step).reach(tail)
+                return reach[end] / abs(second.value) - step
+
+            near = at_estimate[end] / abs(second.value)
+            if doubt < 1:
+                return _root(slack, near, (near or self.noise) / (1 - doubt), math.inf)
+            if second.limits[0] >= 0 and outward * self.value < 0:
+                # A denominator that cannot be negative may be zero on one side only.
+                return _root(slack, near, abs(self.value), abs(self.value))
+            return math.inf
+
+        return self.value + SIGNS * [distance(0), distance(1)]
+
+    @cached_property
+    def _residual(self) -> "Node":
+        assert self.quotient is not None
+        return self.quotient[0].minus(self.quotient[1], self.value)
 
 
-def _root(slack, at_zero: float, guess: float, farthest: float) -> float:
-    """Where `slack` turns negative, by the Illinois method; infinite if it never does."""
-    inner, inner_slack, outer = 0.0, at_zero, guess
+def _root(slack: Callable[[float], float], at_zero: float, guess: float, farthest: float) -> float:
+    """Where `slack` turns negative; infinite if it never does.
+
+    This is the Illinois method, as scipy.optimize would double the time that a run takes to start.
+    """
     if not 0 < guess < math.inf:
         return guess
-    while (outer_slack := slack(outer)) > 0:
+    inner, inner_slack, outer = 0.0, at_zero, guess
+    while not (outer_slack := slack(outer)) <= 0:
         if outer >= min(farthest, 1e6 * guess):
             return math.inf
         inner, inner_slack, outer = outer, outer_slack, 2 * outer
-    kept = 0
-    for _ in range(60):
+    moved_inner = None
+    for _ in range(50):
         share = inner_slack / (inner_slack - outer_slack) if 0 < inner_slack < math.inf else 0.5
         middle = inner + share * (outer - inner)
         found = slack(middle)
         if abs(found) <= 1e-6 * middle:
             return middle
-        if found > 0:
-            inner, inner_slack = middle, found
-            outer_slack, kept = outer_slack / (2 if kept > 0 else 1), 1
+        damping = 2 if moved_inner == (found > 0) else 1
+        if moved_inner := found > 0:
+            inner, inner_slack, outer_slack = middle, found, outer_slack / damping
         else:
-            outer, outer_slack = middle, found
-            inner_slack, kept = inner_slack / (2 if kept < 0 else 1), -1
+            outer, outer_slack, inner_slack = middle, found, inner_slack / damping
     return outer

@@ -42,8 +42,10 @@ def estimate(
     if method == "exact":
         return Estimate(value, dict.fromkeys(alphas, (value, value)), units, name)
     intervals = {alpha: _interval(node, value, alpha) for alpha in alphas}
-    if set(intervals.values()) == {UNBOUNDED} and node.denominators:
-        obstacle = "The denominator may be zero. Add units, or compare by `difference`."
+    if set(intervals.values()) == {UNBOUNDED}:
+        obstacle = "Too few units differ to bound the result. Add units, or declare `bounds`."
+        if not all(below.doubt(max(alphas) / 2) < 1 for below in node.denominators):
+            obstacle = "The denominator may be zero. Add units, or compare by `difference`."
     return Estimate(value, intervals, units, name, obstacle, _p_value(node))
 
 
@@ -69,8 +71,11 @@ def _node(estimand: Estimand, terms: Iterator[Term], method: Method) -> Node:
 
 def _interval(node: Node, value: float, alpha: float) -> tuple[float, float]:
     low, high = node.interval(alpha / 2)
-    least, most = node.limits if node.method == "default" else UNBOUNDED
-    # fmax and fmin turn an end that overflowed into NaN into an open one.
+    least, most = UNBOUNDED
+    if node.method == "default":
+        least, most = node.limits
+        low, high = dusted(float(low), node.noise), dusted(float(high), node.noise)
+    # Where an end overflowed into NaN, fmax and fmin leave it open.
     return min(float(np.fmax(low, least)), value), max(float(np.fmin(high, most)), value)
 
 

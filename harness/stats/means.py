@@ -17,33 +17,31 @@ Weighted = Sequence[tuple[float, Term]]
 class Means:
     """Independent parts of one error. A reach is the distance down and up to an interval's ends."""
 
-    def __init__(self, parts: Sequence[Part], proportions: Sequence[int] = ()) -> None:
-        """`proportions` says for each part how many proportions it is made of, if of nothing else."""
+    def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = parts
-        self.kinds = dict(zip(parts, proportions, strict=False))
-        self.resampled = [p for p in parts if not p.is_constant and not self.kinds.get(p)]
+        self.resampled = [part for part in parts if not (part.is_constant or part.proportions)]
         self.errors = [(part.error, part.units) for part in parts]
 
     @classmethod
     def of(cls, weighted: Weighted) -> "Means":
         """Terms that share units are added unit by unit, which is what pairing means."""
-        parts, proportions = [], []
+        parts = []
         for group in sorted({group for _, term in weighted for group in term.shifts}):
             members = [(weight, term) for weight, term in weighted if group in term.shifts]
-            room = sum(_room(weight, term) for weight, term in members)
+            down, up = zip(*(_room(weight, term) for weight, term in members), strict=True)
             parts.append(
                 Part(
-                    sum(weight * term.influence(group) for weight, term in members),
+                    np.add.reduce([weight * term.influence(group) for weight, term in members]),
                     min(term.counts[group] for _, term in members),
                     sum(abs(weight) * term.noise for weight, term in members),
-                    tuple(room),
+                    (sum(down), sum(up)),
+                    len(members) if all(term.is_proportion for _, term in members) else 0,
                 )
             )
-            proportions.append(len(members) * all(term.is_proportion for _, term in members))
         if any(term.design == "crossed" for _, term in weighted):
             # A factor with no effect is not a constant sample.
             parts = [part for part in parts if not part.is_constant] or parts
-        return cls(parts, proportions)
+        return cls(parts)
 
     @property
     def is_constant(self) -> bool:
@@ -62,24 +60,26 @@ class Means:
         error, freedom = welch(self.errors)
         return np.full(2, error * student(freedom, tail))
 
+    def worst_case(self, tail: float) -> Floats:
+        """The reach that the bounds alone allow the parts that vary."""
+        return np.hypot.reduce([np.zeros(2), *(bounded_reach(p, tail) for p in self.resampled)])
+
     def reach(self, tail: float) -> Floats:
         reach = np.zeros(2)
         if self.resampled:
-            capped = np.hypot.reduce([bounded_reach(part, tail) for part in self.resampled])
-            reach = np.minimum(self._bootstrap.reach(tail), capped)
+            reach = np.minimum(self._bootstrap.reach(tail), self.worst_case(tail))
             reach = np.maximum(reach, self._bootstrap.t_reach(tail))
         for part in self.parts:
             if part not in self.resampled:
-                method = wilson_reach if self.kinds.get(part) == 1 else bounded_reach
+                method = wilson_reach if part.proportions == 1 else bounded_reach
                 reach = np.hypot(reach, method(part, tail))
         return reach
 
 
-def _room(weight: float, term: Term) -> Floats:
+def _room(weight: float, term: Term) -> tuple[float, float]:
     if term.statistic != "mean":
-        return np.full(2, np.inf)
-    low, high = term.bounds
-    room = np.maximum([term.value - low, high - term.value], 0)
+        return math.inf, math.inf
     # An unseen unit of a pair design would take part in twice its share of the cells.
-    room *= abs(weight) * (2 if term.design == "pair" else 1)
-    return room if weight > 0 else room[::-1]
+    scale = abs(weight) * (2 if term.design == "pair" else 1)
+    down, up = scale * (term.value - term.bounds[0]), scale * (term.bounds[1] - term.value)
+    return (down, up) if weight > 0 else (up, down)

@@ -27,8 +27,6 @@ class Moments:
     ) -> None:
         self.statistic = statistic
         self.dust_y, self.dust_x = dust
-        if statistic == "spearman":
-            y, x = ranks(groups, y), ranks(groups, x)
         counts = np.bincount(groups)
         self.mean_y, self.mean_x = (totals(groups, v, len(counts)) / counts for v in (y, x))
         y, x = y - self.mean_y[groups], x - self.mean_x[groups]
@@ -57,11 +55,11 @@ class Moments:
     def noise(self) -> float:
         """How far rounding in the points can move a group's statistic."""
         sd_y, sd_x = np.sqrt(self.sums[3:5] / self.sums[0])
+        # The jackknife multiplies the rounding of the sums by the number of points.
+        shift = self.dust_y + 1e-15 * self.sums[0] * (sd_y + np.abs(self.mean_y))
         if self.statistic == "sd":
-            return self.dust_y
-        if self.statistic == "spearman":
-            return 1e-14
-        shift = self.dust_y + self.dust_x * sd_y / sd_x
+            return float(np.max(shift))
+        shift += self.dust_x * sd_y / sd_x
         if self.statistic == "slope":
             return float(np.max(shift / sd_x))
         if self.statistic == "intercept":
@@ -75,10 +73,13 @@ def sums_by(codes: Codes, rows: Floats, size: int) -> Floats:
     return totals(shifted.ravel(), rows.ravel(), size * len(rows)).reshape(len(rows), size)
 
 
-def ranks(groups: Codes, values: Floats) -> Floats:
-    """Mid-ranks inside each group, up to a shift of the group, which no correlation sees."""
-    levels = np.unique(values, return_inverse=True)[1]
+def ranks(groups: Codes, values: Floats, precision: float) -> Floats:
+    """Mid-ranks inside each group. Values that differ by rounding alone are tied."""
+    distinct, which = np.unique(values, return_inverse=True)
+    levels = np.append(0, np.cumsum(np.diff(distinct) > precision * np.abs(distinct[1:])))[which]
     _, ties, counts = np.unique(
         groups * len(values) + levels, return_inverse=True, return_counts=True
     )
-    return (np.cumsum(counts) - (counts - 1) / 2)[ties]
+    midranks = (np.cumsum(counts) - (counts - 1) / 2)[ties]
+    sizes = np.bincount(groups)
+    return midranks - (np.cumsum(sizes) - sizes)[groups]

@@ -30,10 +30,15 @@ def totals(codes: Codes, values: Floats, size: int) -> Floats:
     return np.ldexp(summed, exponents - bits)
 
 
+def precision(values: Floats) -> float:
+    """The relative rounding error of these values, which is larger if they were once float32."""
+    single = (values.astype(np.float32) == values).all() and (values * 16 % 1).any()
+    return SINGLE_DUST if single else DOUBLE_DUST
+
+
 def dust(values: Floats) -> float:
     """The largest difference between these values that rounding alone explains."""
-    single = (values.astype(np.float32) == values).all() and (values != np.rint(values)).any()
-    return float(np.abs(values).max()) * (SINGLE_DUST if single else DOUBLE_DUST)
+    return float(np.abs(values).max()) * precision(values)
 
 
 def dusted(value: float, noise: float) -> float:

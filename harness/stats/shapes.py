@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.special import bdtr, chdtri, ndtri
 
-from harness.stats.bootstrap import Part, student
+from harness.stats.bootstrap import USUAL_TAIL, Part, student
 from harness.stats.estimands import Floats, Method
 from harness.stats.means import Means
 from harness.stats.rounding import total
 from harness.stats.terms import Term
 
 SIGNS = np.array([-1.0, 1.0])
+MOST_SKEW_ON_Z = 1.25
 
 
 class Shape:
@@ -33,6 +34,7 @@ class Shape:
         return self.means.is_constant if method == "t" else self.means.is_blind
 
     def reach(self, tail: float, method: Method) -> Floats:
+        """How far below and above the value the interval's ends lie."""
         if (tail, method) not in self._reaches:
             simple = self.term.design == "simple"
             ends = [self.textbook(tail) if simple else self.ends(self.means.t_reach(tail))]
@@ -68,6 +70,10 @@ class Line(Shape):
             leverage = 1 / self.size + centre**2 / squares
         return self.ends(np.full(2, math.sqrt(residual * leverage) * student(self.size - 2, tail)))
 
+    def robust(self, tail: float) -> Floats:
+        # A point of high leverage hides its own residual, so the skew seen may point either way.
+        return self.ends(np.full(2, self.means.reach(tail).max()))
+
 
 class Spread(Shape):
     """Worked out for the variance, which is a mean of squares."""
@@ -91,6 +97,21 @@ class Spread(Shape):
     def textbook(self, tail: float) -> Floats:
         freedom = self.size - 1
         return self.term.value * np.sqrt(freedom / chdtri(freedom, [tail, 1 - tail]))
+
+    def robust(self, tail: float) -> Floats:
+        """Most of a variance can sit in outcomes too rare to have come up, so the top is raised.
+
+        The factor was set by simulation, on lognormal and Student data.
+        """
+        down, up = self.means.reach(tail)
+        if self.means.resampled:
+            values, sd = self.term.cells.values, self.term.value
+            squares = ((values - total(values) / self.size) / sd) ** 2
+            kurtosis = self.size * total(squares * squares) / (self.size - 1) ** 2
+            normal = self.textbook(tail)[1] ** 2 - sd * sd
+            raised = max(up, normal) * (math.sqrt(0.6 * kurtosis) + 30 / self.term.units)
+            up = max(up, min(raised, self.means.worst_case(tail)[1]))
+        return self.ends(np.array([down, up]))
 
     def ends(self, reach: Floats) -> Floats:
         variance = self.term.value * self.term.value
@@ -126,9 +147,9 @@ class Correlation(Shape):
         return self.ends(np.full(2, -ndtri(tail) * error))
 
     def robust(self, tail: float) -> Floats:
-        if self.term.statistic == "spearman":
-            return self.ends(self.means.t_reach(tail))
-        return super().robust(tail)
+        # One stray point makes bootstrap-t span -1 to 1, where the jackknife's t is nearly enough.
+        plain = self.means.t_reach(tail)
+        return self.ends(np.minimum(self.means.reach(tail), MOST_SKEW_ON_Z * plain))
 
     def ends(self, reach: Floats) -> Floats:
         ends = np.tanh(self._z(np.array(self.term.value)) + SIGNS * reach)
@@ -153,7 +174,7 @@ class Quantile(Shape):
         share, size = self.term.quantile, self.size
         if self.term.design != "simple":
             # Cells count as fewer independent points, by the jackknife's design effect.
-            half = self.means.t_reach(0.025)[0]
+            half = self.means.t_reach(USUAL_TAIL)[0]
             worth = share * (1 - share) * (1.96 / half) ** 2 if half else 0
             size = int(np.clip(worth, self.term.units // 2, size))
         below, above = (
@@ -161,9 +182,14 @@ class Quantile(Shape):
             for p in (share, 1 - share)
         )
         ranks = [below * self.size // size, -1 - above * self.size // size]
-        return np.maximum(SIGNS * (self._ordered[ranks] - self.term.value), 0) + self.term.noise
+        return np.maximum(SIGNS * (self._ordered[ranks] - self.term.value), 0)
 
 
 def shape_of(term: Term) -> Shape:
-    kinds = {"mean": Shape, "sd": Spread, "quantile": Quantile, "slope": Line, "intercept": Line}
-    return kinds.get(term.statistic, Correlation)(term)
+    kinds: dict[str, type[Shape]] = {
+        "sd": Spread,
+        "quantile": Quantile,
+        **dict.fromkeys(("slope", "intercept"), Line),
+        **dict.fromkeys(("pearson", "spearman", "r_squared"), Correlation),
+    }
+    return kinds.get(term.statistic, Shape)(term)

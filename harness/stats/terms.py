@@ -5,12 +5,13 @@ Every design and statistic is reduced to this one form, from which all intervals
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from harness.stats.estimands import Codes, Design, Floats, Sample, Statistic
 from harness.stats.moments import NATURAL_BOUNDS, sums_by
-from harness.stats.rounding import dust, total
+from harness.stats.rounding import precision, total
 from harness.stats.units import Cells, cells_of, fitted_within, moments_of
 
 
@@ -38,7 +39,7 @@ class Term:
         """What the statistic itself cannot leave."""
         return NATURAL_BOUNDS.get(self.statistic, self.bounds)
 
-    @property
+    @cached_property
     def is_proportion(self) -> bool:
         values, (low, high) = self.cells.values, self.bounds
         plain_mean = self.statistic == "mean" and self.design == "simple"
@@ -49,7 +50,7 @@ class Term:
         shifts = self.shifts[group]
         if scale is not None:
             shifts = scale(self.value + shifts)
-        return (len(shifts) - 1) * (shifts.mean() - shifts)
+        return (len(shifts) - 1) * (shifts.sum() / len(shifts) - shifts)
 
 
 def terms_of(samples: Sequence[Sample], design: Design) -> list[Term]:
@@ -123,33 +124,31 @@ def _jackknife(
     bounds: tuple[float, float],
 ) -> Term:
     statistic = "mean" if fitted_within(sample) else sample.statistic
-    values, noise = cells.values, cells.noise
+    term = Term(statistic, 0.0, cells.noise, bounds, cells, design, sample.quantile)
+    values, size = cells.values, len(cells.values)
+    moments = None
     if statistic in NATURAL_BOUNDS:
-        moments = moments_of(sample, np.zeros(len(values), np.int64), values, cells.covariate)
-        value, noise = float(moments.of(moments.sums)[0]), moments.noise()
+        moments = moments_of(sample, np.zeros(size, np.int64), values, cells.covariate)
         products, whole = moments.products, moments.sums
+        term.value, term.noise = float(moments.of(whole)[0]), moments.noise()
     else:
-        if statistic == "quantile":
-            # The quantile's own jackknife is inconsistent; the share of cells above it is not.
-            value = float(np.quantile(values, sample.quantile))
-            values = (values > value).astype(np.float64)
-        mean = total(values) / len(values)
-        if statistic == "mean":
-            value = mean
-        elif statistic == "sum":
-            value = total(sample.values)
-            noise, bounds = dust(np.abs(sample.values).sum(keepdims=True)), (-np.inf, np.inf)
-        products = np.array([np.ones_like(values), values - mean])
-        whole = np.array([[len(values)], [total(products[1])]])
-    term = Term(statistic, value, noise, bounds, cells, design, sample.quantile)
+        term.value = mean = total(values) / size
+        if statistic == "sum":
+            term.value = total(sample.values)
+            term.noise = total(np.abs(sample.values)) * precision(sample.values)
+        elif statistic == "quantile":
+            # A quantile's own jackknife is inconsistent; that of the share of cells above it is not.
+            term.value = float(np.quantile(values, sample.quantile))
+            values = (values > term.value).astype(np.float64)
+            mean = float(values.mean())
+        products = np.array([np.ones(size), values - mean])
+        whole = np.array([[size], [total(products[1])]])
     for group, member in groups.items():
         gone = products
         if design != "simple":
             gone = sums_by(member.unit, products[:, member.cell], member.size)
         left = whole - gone
-        if statistic in NATURAL_BOUNDS:
-            term.shifts[group] = moments.of(left) - value
-        else:
-            term.shifts[group] = np.where(left[0] > 0, left[1] / left[0], np.nan)
+        shifts = moments.of(left) - term.value if moments else left[1] / left[0]
+        term.shifts[group] = np.where(left[0] > 0, shifts, np.nan)
         term.counts[group] = int(np.count_nonzero(gone[0]))
     return term

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.stats.estimands import Codes, Floats, Sample
-from harness.stats.moments import FITS, Moments
-from harness.stats.rounding import dust, totals
+from harness.stats.moments import FITS, Moments, ranks
+from harness.stats.rounding import dust, precision, totals
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,25 @@ def cells_of(sample: Sample) -> Cells:
     if x is not None and fitted_within(sample):
         moments = moments_of(sample, cell, y, x)
         return Cells(codes, moments.of(moments.sums), None, moments.noise())
-    counts = np.bincount(cell)
-    means = totals(cell, y, len(codes)) / counts
-    return Cells(codes, means, None if x is None else totals(cell, x, len(codes)) / counts, dust(y))
+    return Cells(codes, _means(cell, y), None if x is None else _means(cell, x), dust(y))
 
 
 def moments_of(sample: Sample, groups: Codes, y: Floats, x: Floats | None) -> Moments:
     """Moments of the sample's rows or cells, aware of the rounding in its rows."""
-    if sample.statistic == "spearman" and x is not None:
+    if x is None or sample.covariate is None:
+        return Moments(sample.statistic, groups, y, np.zeros_like(y), (dust(sample.values), 0.0))
+    if sample.statistic == "spearman":
+        y = ranks(groups, y, precision(sample.values))
+        x = ranks(groups, x, precision(sample.covariate))
         return Moments("spearman", groups, y, x, (0.0, 0.0))
-    dust_x = 0.0 if sample.covariate is None else dust(sample.covariate)
-    x = np.zeros_like(y) if x is None else x
-    return Moments(sample.statistic, groups, y, x, (dust(sample.values), dust_x))
+    return Moments(sample.statistic, groups, y, x, (dust(sample.values), dust(sample.covariate)))
+
+
+def _means(cell: Codes, values: Floats) -> Floats:
+    counts = np.bincount(cell)
+    if len(counts) == len(values):
+        return np.bincount(cell, values)
+    return totals(cell, values, len(counts)) / counts
 
 
 def _distinct(units: Codes) -> tuple[Codes, Codes]:
