@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import traceback
 from collections.abc import Sequence
 
 import harness
@@ -71,3 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nInterrupted. Finished jobs are kept: run again to resume.", file=sys.stderr)
         return 130
+    except Exception:
+        # Python's own exit status of 1 would read as a verdict.
+        traceback.print_exc()
+        return 3

@@ -1,5 +1,6 @@
 """How an experiment declares its parameters, columns and jobs, without importing torch."""
 
+import builtins
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -23,7 +24,7 @@ class Column:
 
     role: Literal["unit", "condition", "attribute", "measure"]
     about: str
-    type: type[Level] = float
+    type: builtins.type[Level] = float
     # The values that it takes, where known before the run. Those of job labels are filled in.
     levels: Sequence[Level] | None = None
     bounds: tuple[float | None, float | None] = (None, None)

@@ -27,11 +27,15 @@ def require_levels(query: Query, column: str, levels: Sequence[Level]) -> None:
             raise ClaimError(unknown(column, text, map(level_text, levels)), (*at, text))
     if kept.is_range and all(isinstance(level, str) for level in levels):
         raise ClaimError(f"'{column}' holds text, so `from` and `to` do not apply.", at)
+    if levels and kept.is_range and not any(map(kept.keeps, levels)):
+        raise no_rows(query, column)
 
 
-def no_rows(query: Query) -> ClaimError:
-    condition = f" has {describe(query.where)}" if query.where else " exists"
-    at = query.columns[list(query.where)[-1]] if query.where else query.at
+def no_rows(query: Query, column: str | None = None) -> ClaimError:
+    """`column` is the filter to blame, where one matches nothing on its own."""
+    where = {column: query.where[column]} if column else query.where
+    condition = f" has {describe(where)}" if where else " exists"
+    at = query.columns[next(iter(where))] if where else query.at
     return ClaimError(f"No row of '{query.experiment}'{condition}.", at)
 
 
@@ -94,11 +98,9 @@ class _Declaration:
         for name in query.numeric:
             if self.columns[name].type is str:
                 raise ClaimError(f"'{name}' holds text, not numbers.", query.columns[name])
-        for name, kept in query.where.items():
+        for name in query.where:
             if levels := self.levels(name, self.labels):
                 require_levels(query, name, levels)
-                if not any(map(kept.keeps, levels)):
-                    raise no_rows(query)
         if not (matching := self.matching(query)):
             raise no_rows(query)
         # A filter on an attribute may leave one level of a condition, which only the rows can tell.
@@ -119,7 +121,8 @@ class _Declaration:
             raise unpooled(query, column, levels or ())
 
     def units(self, query: Query) -> set[str] | None:
-        if not all(map(self.is_label, (*query.units, *query.where))):
+        thinning = [name for name in query.where if self.columns[name].role != "condition"]
+        if not all(map(self.is_label, (*query.units, *thinning))):
             return None
         return {
             "/".join(level_text(labels[name]) for name in query.units)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @cache
 def code_hash(*modules: str) -> str:
-    """Covers these modules and all that they import from their own packages, without running any."""
+    """Covers these modules and all that they import from their own packages. Runs none."""
     packages = {module.partition(".")[0] for module in (*modules, "harness")}
     digests: dict[str, str] = {}
     waiting = list(modules)

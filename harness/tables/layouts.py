@@ -61,7 +61,7 @@ def read_delimited(path: Path, wanted: Collection[str]) -> tuple[pa.Table, str]:
             path,
             pyarrow.csv.ReadOptions(skip_rows=place + 1, column_names=numbered, block_size=1 << 24),
             pyarrow.csv.ParseOptions(
-                separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
+                delimiter=separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.large_string())),
         )

@@ -174,7 +174,8 @@ def _values(check: Estimate, side: _Side, at: KeyPath) -> Floats:
     low, high = _bounds(check, side)
     clipped = np.clip(values, low, high)
     if (outside := np.abs(values - clipped) > _ROUNDING * np.maximum(1, np.abs(clipped))).any():
-        found = f"'{measure}' is {values[outside][0]:g} in data row {side.selection.rows[outside][0] + 1}"
+        row = side.selection.rows[outside][0] + 1
+        found = f"'{measure}' is {values[outside][0]:g} in data row {row}"
         raise ClaimError(f"{found}, outside its bounds of {low:g} to {high:g}.", (*at, "bounds"))
     return _logged(check, measure, clipped)
 

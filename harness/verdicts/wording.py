@@ -50,7 +50,8 @@ def description(check: Estimate, tree: Tree, within: Collection[bool]) -> str:
         text += "".join(f", {'within' if each else 'across'} units" for each in set(within))
     else:
         names = {None: "Mean", "mean": "Mean", "sd": "SD of", "median": "Median", "sum": "Total"}
-        text = f"{f'{check.quantile:g} quantile of' if check.quantile else names[check.statistic]} {measure}"
+        name = f"{check.quantile:g} quantile of" if check.quantile else names[check.statistic]
+        text = f"{name} {measure}"
     if len(sides) > 1:
         text += f": {compared(tree, nested=False)}"
     if check.printed:
