@@ -1,7 +1,6 @@
 """The range and ticks of a check's plot."""
 
 import math
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -20,8 +19,8 @@ class Axis:
     @classmethod
     def around(cls, core: Sequence[float], others: Sequence[float] = ()) -> "Axis":
         """Show all of `core`, and those `others` that would not squash it."""
-        if len(set(core)) < 2 and others:
-            core = [*core, *middle_half(others)]
+        if len(set(core)) < 2:
+            core = [*core, *bulk(others)]
         low, high = min(core, default=0), max(core, default=0)
         reach = REACH * (high - low) or math.inf
         shown = [low, high, *(value for value in others if low - reach <= value <= high + reach)]
@@ -51,7 +50,7 @@ class Axis:
         return list(zip(map(float, values), labels, strict=True))
 
 
-def middle_half(values: Sequence[float]) -> list[float]:
-    if len(values) < 2:
-        return list(values)
-    return statistics.quantiles(values, method="inclusive")[::2]
+def bulk(values: Sequence[float]) -> list[float]:
+    """All but the outermost twentieth on each side."""
+    cut = len(values) // 20
+    return sorted(values)[cut : len(values) - cut]

@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.reports.axis import Axis
+from harness.reports.axis import Axis, bulk
 from harness.reports.numbers import counted, finite, margins, region_text, significant
 from harness.reports.sketch import Sketch
 from harness.reports.text import shortened
 from harness.reports.wording import SYMBOLS
 from harness.results import CheckResult, Points
 
-LABEL_WIDTH = 50  # characters that fit across a phone
+LABEL_WIDTH = 52  # characters that fit across a phone
+COLUMN_LABEL_WIDTH = 21
 ROWS_IN_ONE_COLUMN = 24
 ROWS_PER_COLUMN = 48
 SCATTER_HEIGHT = 150
@@ -25,8 +26,8 @@ class CheckPlots:
     notes: list[str]
 
 
-def check_plots(check: CheckResult) -> CheckPlots:
-    groups = [group for group in check.points if finite(group.values)]
+def check_plots(check: CheckResult, most_points: int) -> CheckPlots:
+    groups = [_thinned(group, most_points) for group in check.points if finite(group.values)]
     fits = [group for group in groups if group.x is not None]
     strips = [group for group in groups if group.x is None]
     core = finite([check.estimate, *check.interval])
@@ -37,7 +38,9 @@ def check_plots(check: CheckResult) -> CheckPlots:
     # With thousands of units the interval is a sliver of their spread, so they get their own axis.
     under = [group for group in candidates if _beyond(group, axis) <= len(group.values) / 4]
     apart = [group for group in strips if group not in under]
-    own_axis = Axis.around([], _values(apart))
+    own_axis = Axis.around(
+        [value for group in apart for value in bulk(finite(group.values))], _values(apart)
+    )
     notes = [
         f"{group.label}: {len(group.values):,} of {group.total:,} points are drawn."
         for group in groups
@@ -45,12 +48,24 @@ def check_plots(check: CheckResult) -> CheckPlots:
     ]
     notes += [_beyond_note(group, axis) for group in under if _beyond(group, axis)]
     notes += [_beyond_note(group, own_axis) for group in apart if _beyond(group, own_axis)]
+    lone_dot = len(set(core)) == 1 and not (check.expected or under)
     return CheckPlots(
-        interval=[_interval(check, axis, under)] if core else [],
+        interval=[_interval(check, axis, under)] if core and not lone_dot else [],
         points=([_strips(own_axis, apart)] if apart else []) + [_scatter(fit) for fit in fits],
         forest=_forest(check) if check.parts else [],
         notes=notes,
     )
+
+
+def _thinned(group: Points, most: int) -> Points:
+    """Keep evenly spaced ranks, the two extremes among them."""
+    count = len(group.values)
+    if count <= most:
+        return group
+    ranked = sorted(range(count), key=group.values.__getitem__)
+    kept = [ranked[round(step * (count - 1) / (most - 1))] for step in range(most)]
+    x = group.x and [group.x[index] for index in kept]
+    return group.model_copy(update={"values": [group.values[index] for index in kept], "x": x})
 
 
 def _values(groups: Sequence[Points]) -> list[float]:
@@ -64,7 +79,7 @@ def _beyond(group: Points, axis: Axis) -> int:
 def _beyond_note(group: Points, axis: Axis) -> str:
     values = finite(group.values)
     extremes = [significant(value) for value in (min(values), max(values)) if value not in axis]
-    count = counted(_beyond(group, axis), "point")
+    count = counted(_beyond(group, axis), "drawn point")
     return f"{group.label}: {count} beyond the axis, out to {' and '.join(extremes)}."
 
 
@@ -94,6 +109,7 @@ def _interval(check: CheckResult, axis: Axis, groups: Sequence[Points]) -> Sketc
 
 def _strips(axis: Axis, groups: Sequence[Points]) -> Sketch:
     sketch = Sketch("One point per unit, on an axis of their own", axis)
+    sketch.label("The units, on an axis of their own", "aside")
     _add_strips(sketch, groups)
     sketch.close(0)
     return sketch
@@ -101,8 +117,9 @@ def _strips(axis: Axis, groups: Sequence[Points]) -> Sketch:
 
 def _scatter(group: Points) -> Sketch:
     pairs = [pair for pair in zip(group.x or [], group.values, strict=True) if finite(pair)[1:]]
+    # A far point sways a fit, so none is left out.
     across, up = Axis.around([x for x, _ in pairs]), Axis.around([y for _, y in pairs])
-    sketch = Sketch("One point per unit, as fitted", across, left=170, width=380)
+    sketch = Sketch("One point per unit, as fitted", across, left=150, width=380)
     sketch.texts.append(("", 30, 13, shortened(group.label, LABEL_WIDTH)))
     top, bottom = 22, 22 + SCATTER_HEIGHT
 
@@ -122,25 +139,26 @@ def _scatter(group: Points) -> Sketch:
 
 
 def _forest(check: CheckResult) -> list[Sketch]:
-    """Many parts are dealt into columns that share one scale."""
+    """Many parts with short labels are dealt into columns that share one scale."""
     parts = check.parts
     estimates = finite(part.estimate for part in parts)
     ends = finite(end for part in parts for end in part.interval)
     axis = Axis.around(estimates + margins(check.expected), ends)
-    single = len(parts) <= ROWS_IN_ONE_COLUMN
+    labels = [shortened(part.label, 32) for part in parts]
+    longest = max(map(len, labels))
+    single = len(parts) <= ROWS_IN_ONE_COLUMN or longest > COLUMN_LABEL_WIDTH
     columns = 1 if single else max(2, math.ceil(len(parts) / ROWS_PER_COLUMN))
     rows = math.ceil(len(parts) / columns)
-    labels = [shortened(part.label, 24 if single else 19) for part in parts]
-    # A character takes about 18 thousandths of a phone's width, and 21 of a column's.
-    left = 70 + max(map(len, labels)) * (18 if single else 21)
+    # A character takes about 17 thousandths of a phone's width, and 21 of a column's.
+    left = 70 + longest * (17 if single else 21)
     sketches = []
     for start in range(0, len(parts), rows):
-        sketch = Sketch("The interval of each part", axis, left=left, width=560 if single else 280)
+        sketch = Sketch("The interval of each part", axis, left=left, width=640 if single else 280)
         sketch.height = 3
         for part, label in zip(parts[start : start + rows], labels[start:], strict=False):
             text = f"{label} {SYMBOLS[part.verdict]}" if part.verdict else label
             sketch.texts.append(("end part", left - 15, sketch.height + 11, text))
             sketch.bar(f"part {part.verdict or ''}".strip(), part.estimate, part.interval)
-        sketch.close(0, check.expected, ticks=4)
+        sketch.close(0, check.expected, ticks=6 if single else 4)
         sketches.append(sketch)
     return sketches

@@ -1,10 +1,10 @@
-"""Draws one panel of a declared figure. All panels of a figure share their scales and colours."""
+"""Draws one panel of a declared figure. A series keeps its colour in every panel."""
 
 import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import matplotlib.figure
@@ -36,7 +36,7 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 8,
 }
-# Okabe and Ito's colours, which colour-blind readers can tell apart; markers and hatching differ too.
+# Okabe and Ito's colours, for colour-blind readers. Markers and hatching differ too.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 MARKERS = "os^DvPX<>*"
 HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----")
@@ -80,12 +80,20 @@ def _levels(values: Iterable[Any]) -> dict[Any, int]:
     return {level: position for position, level in enumerate(levels)}
 
 
-def _name_ticks(axis: Axis, levels: Iterable[Any], inches: float) -> None:
+def _name_ticks(axis: Axis, levels: Collection[Any], inches: float) -> None:
     names = [shortened(v, 28) if isinstance(v, str) else significant(v, 6) for v in levels]
-    every = math.ceil(len(names) * LINE_HEIGHT / inches - 1e-9) or 1
+    room = inches / LINE_HEIGHT / max(1, len(names))
+    # A skipped number can be inferred but a skipped name cannot, so names shrink first.
+    shrink = min(1, max(0.45, room)) if any(isinstance(level, str) for level in levels) else 1
+    every = math.ceil(shrink / room - 1e-9)
     crowded = max(map(len, names), default=0) * 0.08 * len(names) / every > inches
     rotation = 90 if crowded and axis is axis.axes.xaxis else 0
-    axis.set_ticks(range(0, len(names), every), names[::every], rotation=rotation)
+    axis.set_ticks(
+        range(0, len(names), every),
+        names[::every],
+        rotation=rotation,
+        size=STYLE["font.size"] * shrink,
+    )
 
 
 def _positions(axis: Axis, values: Sequence[Any], everywhere: Sequence[Any]) -> np.ndarray:
@@ -94,6 +102,7 @@ def _positions(axis: Axis, values: Sequence[Any], everywhere: Sequence[Any]) -> 
         return _numbers(values)
     levels = _levels(everywhere)
     _name_ticks(axis, levels, 2.5)
+    axis.axes.set(**{"xlim" if axis is axis.axes.xaxis else "ylim": (-0.5, len(levels) - 0.5)})
     return _numbers(levels.get(value) for value in values)
 
 
@@ -105,7 +114,7 @@ def _look(figure: Figure, series: Series) -> tuple[int, dict[str, Any]]:
 def _legend(axes: Axes, figure: Figure, shown: list[Series], handles: list[Any]) -> None:
     names = [shortened(series.name or "", 40) for series in shown]
     if any(names):
-        width, _ = axes.figure.bbox.size / axes.figure.dpi
+        width = axes.bbox.width / axes.figure.dpi
         columns = max(1, int(width / (0.55 + 0.07 * max(map(len, names)))))
         below = axes.xaxis.get_tightbbox()
         top = axes.transAxes.inverted().transform(below.min)[1] if below else 0
@@ -157,8 +166,8 @@ def _scale_x(axes: Axes, levels: np.ndarray) -> None:
 def _bars(axes: Axes, figure: Figure, shown: list[Series]) -> None:
     """Bars lie on their side, where long names can be read."""
     levels = _levels(x for series in shown for x in series.x)
-    height = min(9, max(0.8, len(levels) * (0.08 + 0.11 * len(shown))))
-    _resize(axes, 3, height)
+    height = min(16, max(0.8, len(levels) * (0.08 + 0.13 * len(shown))))
+    _resize(axes, 3.4, height)
     thickness = 0.8 / len(shown)
     handles = []
     for slot, series in enumerate(shown):
@@ -186,7 +195,7 @@ def _scatter(axes: Axes, figure: Figure, shown: list[Series]) -> None:
         x = _positions(axes.xaxis, series.x, every_x)
         y = _positions(axes.yaxis, series.y, every_y)
         dense = len(every_x) > MOST_VECTOR_POINTS
-        paint = {"ms": 2 if dense else 4.5, "alpha": 0.8, "rasterized": dense}
+        paint: dict[str, Any] = {"ms": 2 if dense else 4.5, "alpha": 0.8, "rasterized": dense}
         handles += axes.plot(x, y, ls="", mew=0, **_look(figure, series)[1], **paint)
         labels += [
             (point, shortened(label, 24))
@@ -226,8 +235,8 @@ def _heatmap(axes: Axes, figure: Figure, shown: list[Series]) -> None:
         high = max(-low, high)
         low = -high
     colours = matplotlib.colormaps["RdBu_r" if diverging else "viridis"].with_extremes(bad="#bbb")
-    width = min(6.5, max(2.7, len(columns) * LINE_HEIGHT))
-    height = min(6.5, max(2.1, len(rows) * LINE_HEIGHT))
+    width = min(8, max(2.7, len(columns) * LINE_HEIGHT))
+    height = min(8, max(2.1, len(rows) * LINE_HEIGHT))
     _resize(axes, width, height)
     image = axes.imshow(cells, colours, vmin=low, vmax=high, aspect="auto", interpolation="none")
     _name_ticks(axes.xaxis, columns, width)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from harness.results import Interval, Region
 
@@ -17,6 +18,10 @@ def finite(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if value is not None and math.isfinite(value)]
 
 
+def ends(interval: Interval) -> tuple[float, float]:
+    return max([-math.inf, *finite(interval[:1])]), min([math.inf, *finite(interval[1:])])
+
+
 def margins(region: Region | None) -> list[float]:
     return finite([region.low, region.high]) if region else []
 
@@ -26,10 +31,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def written(number: Decimal) -> str:
-    if not number:
-        return "0"
-    plain = -6 < number.adjusted() < 12
-    return format(number, ",f" if plain else "e").replace("-", MINUS)
+    if -6 < number.adjusted() < 12:
+        return format(number, "z,f").replace("-", MINUS)
+    return format(number, "e").replace("-", MINUS) if number else "0"
 
 
 def in_full(value: float) -> str:
@@ -61,7 +65,7 @@ class Rounding:
         known = sorted(finite([estimate, *interval]))
         arms = [
             high - low
-            for low, high in zip(known, known[1:], strict=False)
+            for low, high in pairwise(known)
             if high - low > max(abs(low), abs(high)) * 10**-MOST_DIGITS
         ]
         return cls(1 - Decimal(f"{min(arms):.1e}").adjusted() if arms else None, margins(region))
@@ -83,7 +87,7 @@ class Rounding:
 
     def interval(self, interval: Interval) -> str:
         if not finite(interval):
-            return "unbounded"
+            return "none"
         low, high = interval
         start = self.number(low) if finite([low]) else f"{MINUS}∞"
         return f"{start} to {self.number(high) if finite([high]) else '∞'}"

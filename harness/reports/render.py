@@ -17,7 +17,7 @@ from harness.results import Results
 def render(results: Results, *, earlier: Path | None = None) -> dict[str, bytes]:
     """Map each path in the paper's folder to its contents.
 
-    `earlier` is a folder that may hold a previous report. Its unchanged figures are not drawn again.
+    `earlier` is a folder that may hold a previous report, whose unchanged figures are reused.
     """
     report = report_view(results)
     plot = _markup().get_template("plot.svg.j2")

@@ -7,9 +7,10 @@ while its text and dots keep their size.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from harness.reports.axis import Axis
-from harness.reports.numbers import finite, margins
+from harness.reports.numbers import ends, finite, margins
 from harness.results import Interval, Region
 
 GOLDEN_RATIO = 0.618034  # its multiples spread dots evenly, with no random stream
@@ -34,12 +35,16 @@ class Sketch:
     def x(self, value: float) -> int:
         return round(self.left + self.axis.share(value) * (self.right - self.left))
 
-    def label(self, text: str) -> None:
+    def label(self, text: str, style: str = "") -> None:
         self.height += 16
-        self.texts.append(("", self.left, self.height - 3, text))
+        self.texts.append((style, self.left, self.height - 3, text))
 
     def dots(self, style: str, positions: Iterable[tuple[int, int]]) -> None:
-        self.paths[style] += "".join(f"M{x} {y}h.1" for x, y in dict.fromkeys(positions))
+        """A dot is a round stroke of no length. Relative moves keep the file small."""
+        distinct = list(dict.fromkeys(positions))
+        self.paths[style] += "".join(f"M{x} {y}h0" for x, y in distinct[:1]) + "".join(
+            f"m{x - last_x} {y - last_y}h0" for (last_x, last_y), (x, y) in pairwise(distinct)
+        )
 
     def strip(self, values: Sequence[float]) -> None:
         """One dot per value, and an arrow where some lie beyond the axis."""
@@ -60,9 +65,8 @@ class Sketch:
         """An interval and its estimate. An end that is open or beyond the axis gets an arrow."""
         y = self.height + 7
         self.height += 14
-        if finite([estimate, *interval]):
-            low = max([-float("inf"), *finite(interval[:1])])
-            high = min([float("inf"), *finite(interval[1:])])
+        if finite(interval):
+            low, high = ends(interval)
             self.paths[style] += f"M{self.x(low)} {y}H{self.x(high)}"
             self._arrow_if_beyond(low, y)
             self._arrow_if_beyond(high, y)

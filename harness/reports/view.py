@@ -2,41 +2,26 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import quote
 
-from harness.reports.check_plots import check_plots
+from harness.reports.check_view import CheckView, Role, check_view
 from harness.reports.figures import panel_names
-from harness.reports.numbers import Rounding, counted, finite, region_text, significant
+from harness.reports.numbers import counted, finite
 from harness.reports.provenance import Facts, ProvenanceView, facts, provenance_view
-from harness.reports.sketch import Sketch
 from harness.reports.text import WEB_ADDRESS, printable, slug
 from harness.reports.wording import (
     FIDELITIES,
     FINDINGS,
-    PRECONDITIONS,
     Badge,
     badge,
     reading,
     tally,
 )
-from harness.results import CheckResult, ClaimResult, Deviation, Figure, PaperRecord, Part, Results
+from harness.results import CheckResult, ClaimResult, Deviation, Figure, PaperRecord, Results
 
-Role = Literal["Precondition", "Check", "Estimate"]
+POINTS_PER_REPORT = 40_000  # about 300 kB
+FEWEST_POINTS = 20
 ARXIV_ID = re.compile(r"(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?", re.IGNORECASE | re.ASCII)
-
-
-@dataclass(frozen=True)
-class CheckView:
-    role: Role
-    id: str
-    badge: Badge | None
-    description: str
-    numbers: Facts
-    facts: Facts
-    plots: dict[str, dict[str, Sketch]]  # by kind, then by path
-    notes: list[str]
-    parts: list[dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -78,7 +63,16 @@ class ReportView:
 def report_view(results: Results) -> ReportView:
     deviations = dict.fromkeys(item for claim in results.claims for item in claim.deviations)
     labels = {item: f"D{number}" for number, item in enumerate(deviations, 1)}
-    claims = [_claim(claim, number, labels) for number, claim in enumerate(results.claims, 1)]
+    groups = sum(
+        len(check.points)
+        for claim in results.claims
+        for checks in _checks_by_role(claim).values()
+        for check in checks
+    )
+    most_points = max(FEWEST_POINTS, POINTS_PER_REPORT // max(groups, 1))
+    claims = [
+        _claim(claim, number, labels, most_points) for number, claim in enumerate(results.claims, 1)
+    ]
     return ReportView(
         paper=results.paper,
         references=_references(results.paper),
@@ -125,14 +119,15 @@ def _summary(claims: list[ClaimResult]) -> list[str]:
     return sentences
 
 
-def _claim(claim: ClaimResult, number: int, labels: dict[Deviation, str]) -> ClaimView:
+def _checks_by_role(claim: ClaimResult) -> dict[Role, list[CheckResult]]:
+    return {"Precondition": claim.preconditions, "Check": claim.checks, "Estimate": claim.estimates}
+
+
+def _claim(
+    claim: ClaimResult, number: int, labels: dict[Deviation, str], most_points: int
+) -> ClaimView:
     # Numbers keep names apart even where two ids differ only in case or punctuation.
     anchor = f"claim-{number}-{slug(claim.id)}"
-    roles: dict[Role, list[CheckResult]] = {
-        "Precondition": claim.preconditions,
-        "Check": claim.checks,
-        "Estimate": claim.estimates,
-    }
     return ClaimView(
         record=claim,
         anchor=anchor,
@@ -148,8 +143,8 @@ def _claim(claim: ClaimResult, number: int, labels: dict[Deviation, str]) -> Cla
             }
         ),
         checks=[
-            _check(check, role, claim, f"figures/{anchor}-{role.lower()}-{index}")
-            for role, checks in roles.items()
+            check_view(check, role, claim, f"figures/{anchor}-{role.lower()}-{index}", most_points)
+            for role, checks in _checks_by_role(claim).items()
             for index, check in enumerate(checks, 1)
         ],
         figures=[
@@ -158,92 +153,6 @@ def _claim(claim: ClaimResult, number: int, labels: dict[Deviation, str]) -> Cla
         ],
         deviations={labels[item]: item for item in claim.deviations},
     )
-
-
-def _check(check: CheckResult, role: Role, claim: ClaimResult, stem: str) -> CheckView:
-    drawn = check_plots(check)
-    kinds = {"interval": drawn.interval, "points": drawn.points, "forest": drawn.forest}
-    return CheckView(
-        role=role,
-        id=check.id,
-        badge=_check_badge(check, role, claim),
-        description=check.description,
-        numbers=_numbers(check),
-        facts=facts(
-            {
-                "Reason": check.reason,
-                "Why this margin": check.why,
-                "Parts": _parts_summary(check),
-                "Evidence": _evidence(check),
-                "Method": check.method,
-                "p-value": "".join(
-                    f"{significant(p, 2)} (decides nothing)" for p in finite([check.p_value])
-                ),
-            }
-        ),
-        plots={
-            kind: {f"{stem}-{kind}-{n}.svg": sketch for n, sketch in enumerate(sketches, 1)}
-            for kind, sketches in kinds.items()
-            if sketches
-        },
-        notes=drawn.notes,
-        parts=[_part(part, check) for part in check.parts],
-    )
-
-
-def _check_badge(check: CheckResult, role: Role, claim: ClaimResult) -> Badge | None:
-    if check.verdict is None:
-        return None
-    if check.verdict in FINDINGS and claim.verdict not in FINDINGS:
-        return Badge("no-finding", "not counted")
-    return badge(
-        check.verdict, PRECONDITIONS.get(check.verdict) if role == "Precondition" else None
-    )
-
-
-def _numbers(check: CheckResult) -> Facts:
-    rounding = Rounding.of(check.estimate, check.interval, check.expected)
-    measured = bool(finite([check.estimate, *check.interval]))
-    uncertain = measured and check.interval != (check.estimate, check.estimate)
-    widened = check.widened if uncertain and check.widened != check.interval else None
-    return facts(
-        {
-            "Estimate": rounding.number(check.estimate) if measured else None,
-            "95% interval": rounding.interval(check.interval) if uncertain else None,
-            "Widened": rounding.interval(widened) if widened else None,
-            "Expected": region_text(check.expected) if check.expected else None,
-        }
-    )
-
-
-def _evidence(check: CheckResult) -> str | None:
-    if not (check.units or check.rows or check.missing):
-        return None
-    missing = counted(check.missing, "missing value") if check.missing else "none missing"
-    return f"{counted(check.units, 'unit')}, {counted(check.rows, 'row')}, {missing}"
-
-
-def _parts_summary(check: CheckResult) -> str | None:
-    if not check.parts or check.needed is None:
-        return None
-    return (
-        f"{check.needed:,} of {len(check.parts):,} must hold. Each on its own 95% interval:"
-        f" {tally(part.verdict for part in check.parts)}. The numbers above are those of the part"
-        " that decides."
-    )
-
-
-def _part(part: Part, check: CheckResult) -> dict[str, str]:
-    rounding = Rounding.of(part.estimate, part.interval, check.expected)
-    cells = {
-        "Part": part.label,
-        "Estimate": rounding.number(part.estimate),
-        "95% interval": rounding.interval(part.interval),
-        "Units": f"{part.units:,}",
-    }
-    if check.expected:
-        cells["Verdict"] = badge(part.verdict).text if part.verdict else ""
-    return cells
 
 
 def _figure(figure: Figure, stem: str) -> FigureView:
