@@ -119,7 +119,7 @@ def _resampled_sums(ordered: Floats, streams: Iterator[int]) -> Floats:
 
 @lru_cache(maxsize=16)
 def _counts(size: int) -> Floats:
-    """How often each unit (row) is drawn in each resample. Over all, every unit is drawn equally."""
+    """How often each unit (row) is drawn in each resample. Over all, units are drawn equally."""
     resamples = RESAMPLES // 2
     drawn = np.random.default_rng(size).permutation(size * resamples).reshape(size, -1) % size
     cells = drawn * resamples + np.arange(resamples)

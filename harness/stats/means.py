@@ -60,20 +60,15 @@ class Means:
         error, freedom = welch(self.errors)
         return np.full(2, error * student(freedom, tail))
 
-    def worst_case(self, tail: float) -> Floats:
-        """The reach that the bounds alone allow the parts that vary."""
-        return np.hypot.reduce([np.zeros(2), *(bounded_reach(p, tail) for p in self.resampled)])
-
     def reach(self, tail: float) -> Floats:
-        reach = np.zeros(2)
-        if self.resampled:
-            reach = np.minimum(self._bootstrap.reach(tail), self.worst_case(tail))
-            reach = np.maximum(reach, self._bootstrap.t_reach(tail))
-        for part in self.parts:
-            if part not in self.resampled:
-                method = wilson_reach if part.proportions == 1 else bounded_reach
-                reach = np.hypot(reach, method(part, tail))
-        return reach
+        """The default: bootstrap-t, which the bounds may shorten but never to less than t."""
+        others = [part for part in self.parts if part not in self.resampled]
+        single = all(part.proportions == 1 for part in others)
+        reach = (wilson_reach if single else bounded_reach)(others, tail)
+        if not self.resampled:
+            return reach
+        capped = np.minimum(self._bootstrap.reach(tail), bounded_reach(self.resampled, tail))
+        return np.hypot(reach, np.maximum(capped, self._bootstrap.t_reach(tail)))
 
 
 def _room(weight: float, term: Term) -> tuple[float, float]:

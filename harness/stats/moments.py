@@ -40,10 +40,10 @@ class Moments:
         var_y, var_x, covariance = yy - y * y, xx - x * x, xy - x * y
         # A subset's sums come from a subtraction, which leaves dust of the whole's size.
         whole_y, whole_x = 1e-14 * self.sums[3:5] / count
-        var_y = np.where(var_y > whole_y + self.dust_y**2, var_y, 0.0)
+        var_y = var_y * (var_y > whole_y + np.square(self.dust_y))
         if self.statistic == "sd":
             return np.sqrt(var_y * count / (count - 1))
-        var_x = np.where(var_x > whole_x + self.dust_x**2, var_x, np.nan)
+        var_x = np.where(var_x > whole_x + np.square(self.dust_x), var_x, np.nan)
         if self.statistic == "slope":
             return covariance / var_x
         if self.statistic == "intercept":

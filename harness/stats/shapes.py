@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import bdtr, chdtri, ndtri
 
 from harness.stats.bootstrap import USUAL_TAIL, Part, student
+from harness.stats.bounded import bounded_reach
 from harness.stats.estimands import Floats, Method
 from harness.stats.means import Means
 from harness.stats.rounding import total
@@ -110,7 +111,7 @@ class Spread(Shape):
             kurtosis = self.size * total(squares * squares) / (self.size - 1) ** 2
             normal = self.textbook(tail)[1] ** 2 - sd * sd
             raised = max(up, normal) * (math.sqrt(0.6 * kurtosis) + 30 / self.term.units)
-            up = max(up, min(raised, self.means.worst_case(tail)[1]))
+            up = max(up, min(raised, bounded_reach(self.means.parts, tail)[1]))
         return self.ends(np.array([down, up]))
 
     def ends(self, reach: Floats) -> Floats:

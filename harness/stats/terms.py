@@ -137,7 +137,7 @@ def _jackknife(
             term.value = total(sample.values)
             term.noise = total(np.abs(sample.values)) * precision(sample.values)
         elif statistic == "quantile":
-            # A quantile's own jackknife is inconsistent; that of the share of cells above it is not.
+            # A quantile's own jackknife is inconsistent; that of the share above it is not.
             term.value = float(np.quantile(values, sample.quantile))
             values = (values > term.value).astype(np.float64)
             mean = float(values.mean())

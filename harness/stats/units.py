@@ -55,7 +55,7 @@ def moments_of(sample: Sample, groups: Codes, y: Floats, x: Floats | None) -> Mo
 def _means(cell: Codes, values: Floats) -> Floats:
     counts = np.bincount(cell)
     if len(counts) == len(values):
-        return np.bincount(cell, values)
+        return np.bincount(cell, values).astype(np.float64)
     return totals(cell, values, len(counts)) / counts
 
 
