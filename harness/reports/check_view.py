@@ -16,6 +16,7 @@ from harness.reports.wording import (
 )
 from harness.results import CheckResult, ClaimResult, Interval, Part
 
+MOST_PARTS_IN_VIEW = 8
 Role = Literal["Precondition", "Check", "Estimate"]
 
 
@@ -30,6 +31,10 @@ class CheckView:
     plots: dict[str, dict[str, Sketch]]  # by kind, then by path
     notes: list[str]
     parts: list[dict[str, str]]
+
+    @property
+    def parts_folded(self) -> bool:
+        return len(self.parts) > MOST_PARTS_IN_VIEW
 
 
 def check_view(
@@ -69,8 +74,9 @@ def check_view(
 def _without_misleading_numbers(check: CheckResult) -> CheckResult:
     if check.parts and not check.expected:
         # No part decides an estimate over levels, so none of them stands for the rest.
-        blank = {"estimate": None, "interval": (None, None), "points": [], "p_value": None}
-        return check.model_copy(update=blank)
+        return check.model_copy(
+            update={"estimate": None, "interval": (None, None), "points": [], "p_value": None}
+        )
     if check.widened and not _is_wider(check.widened, check.interval):
         # Over many levels, passing may take a wider interval than failing does.
         return check.model_copy(update={"widened": None})
@@ -124,9 +130,9 @@ def _parts_summary(check: CheckResult) -> str | None:
     if not check.parts or check.needed is None:
         return None
     return (
-        f"{check.needed:,} of {len(check.parts):,} must hold. Each judged alone:"
-        f" {tally(part.verdict for part in check.parts)}. The estimate is that of the part"
-        " that decides."
+        f"{check.needed:,} of {len(check.parts):,} must hold, and the estimate is that of the one"
+        " that decides. The forest plot judges each alone, before widening for their number:"
+        f" {tally(part.verdict for part in check.parts)}."
     )
 
 

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from harness.reports.labels import place_labels
+from harness.reports.labels import GAP, place_labels
 from harness.reports.numbers import finite, significant
 from harness.reports.text import one_line, shortened
 from harness.results import Figure, Series
@@ -214,8 +214,15 @@ def _write_labels(axes: Axes, labels: list[tuple[list[float], str]]) -> None:
     placed = list(place_labels(points, [text for _, text in labels[:MOST_LABELS]], LABEL_SIZE))
     for index, right, up in placed:
         (x, y), text = labels[index]
-        where: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
-        axes.annotate(text, (x, y), (right, up), size=LABEL_SIZE, **where)
+        axes.annotate(
+            text,
+            (x, y),
+            (right * GAP, up * GAP),
+            textcoords="offset points",
+            size=LABEL_SIZE,
+            ha={1: "left", 0: "center", -1: "right"}[right],
+            va={1: "bottom", 0: "center", -1: "top"}[up],
+        )
     if len(placed) < len(labels):
         note = f"{len(labels) - len(placed):,} of {len(labels):,} labels have no room"
         axes.set_title(note, loc="right", size=7)

@@ -12,12 +12,21 @@ from harness.reports.text import WEB_ADDRESS, printable, slug
 from harness.reports.wording import (
     FIDELITIES,
     FINDINGS,
+    NO_FINDING,
     Badge,
     badge,
     reading,
     tally,
 )
-from harness.results import CheckResult, ClaimResult, Deviation, Figure, PaperRecord, Results
+from harness.results import (
+    CheckResult,
+    ClaimResult,
+    Deviation,
+    Figure,
+    PaperRecord,
+    Results,
+    Stopping,
+)
 
 POINTS_PER_REPORT = 40_000  # about 300 kB
 FEWEST_POINTS = 20
@@ -37,6 +46,7 @@ class ClaimView:
     anchor: str
     badge: Badge
     reading: str
+    reason: str
     fidelity: str
     facts: Facts
     checks: list[CheckView]
@@ -133,11 +143,12 @@ def _claim(
         anchor=anchor,
         badge=badge(claim.verdict),
         reading=reading(claim),
+        reason=claim.reason if claim.verdict in FINDINGS else f"{NO_FINDING} {claim.reason}",
         fidelity=FIDELITIES[claim.fidelity],
         facts=facts(
             {
                 "Falsifier": claim.falsifier,
-                "Reason": claim.reason,
+                "Stopping": _stopping(claim.stopping) if claim.stopping else None,
                 "Note": claim.note,
                 "Source": claim.source,
             }
@@ -155,6 +166,12 @@ def _claim(
     )
 
 
+def _stopping(stopping: Stopping) -> str:
+    looks = "; ".join(f"{units:,}" for units in stopping.looks)
+    used = f"{stopping.stopped_at:,} of {stopping.looks[-1]:,} planned units"
+    return f"Judged on {used} (looks at {looks})."
+
+
 def _figure(figure: Figure, stem: str) -> FigureView:
     panels = {f"{stem}-{n}.svg": name for n, name in enumerate(panel_names(figure), 1)}
     bands = [band for series in figure.series for band in series.bands or []]
@@ -162,9 +179,11 @@ def _figure(figure: Figure, stem: str) -> FigureView:
     if not panels:
         notes.append("There are no rows to draw.")
     if bands:
-        notes.append(f"{'Lines' if figure.kind == 'bars' else 'Bands'} are 95% intervals.")
+        notes.append(
+            f"{'Lines' if figure.kind == 'bars' else 'Bands'} are 95% t intervals, and decide nothing."
+        )
     if any(len(finite(band)) < 2 for band in bands):
-        notes.append("None is drawn where an end is unbounded.")
+        notes.append("None is drawn where there are too few units.")
     if len(panels) > 1:
         shared = figure.kind == "heatmap"
         notes.append("Panels share one colour scale." if shared else "Each panel has its own axes.")

@@ -28,9 +28,10 @@ READINGS: dict[Verdict, str] = {
     "pass": "holds{scope}",
     "fail": "does not hold{scope}",
     "inconclusive": "not settled{scope}",
-    "error": "could not run, so says nothing about the paper",
-    "skipped": "not tested, so says nothing about the paper",
+    "error": "could not run",
+    "skipped": "not tested",
 }
+NO_FINDING = "This says nothing about the paper."
 # A precondition tests the apparatus, so its outcome is not worded as a finding.
 PRECONDITIONS: dict[Verdict, str] = {"pass": "met", "fail": "not met", "inconclusive": "not shown"}
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness.reports import drawing
-from harness.reports.labels import CHARACTER_WIDTH, place_labels
+from harness.reports.labels import CHARACTER_WIDTH, GAP, place_labels
 from harness.reports.numbers import MINUS
 from harness.reports.render import render
 from harness.results import Series
@@ -73,8 +73,9 @@ def test_a_dense_scatter_stays_small():
 
 def test_labels_never_overlap():
     points = np.random.default_rng(0).uniform(0, 100, (60, 2))
-    centres = [points[i] + (x, y) for i, x, y in place_labels(points, ["abc"] * 60, 7)]
     size = np.array([3 * CHARACTER_WIDTH, 1]) * 7
+    placed = place_labels(points, ["abc"] * 60, 7)
+    centres = [points[index] + (size / 2 + GAP) * side for index, *side in placed]
     assert 20 < len(centres) < 60
     assert all((abs(a - b) >= size).any() for a, b in combinations(centres, 2))
 
