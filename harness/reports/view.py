@@ -179,9 +179,8 @@ def _figure(figure: Figure, stem: str) -> FigureView:
     if not panels:
         notes.append("There are no rows to draw.")
     if bands:
-        notes.append(
-            f"{'Lines' if figure.kind == 'bars' else 'Bands'} are 95% t intervals, and decide nothing."
-        )
+        marks = "Lines" if figure.kind == "bars" else "Bands"
+        notes.append(f"{marks} are 95% t intervals, and decide nothing.")
     if any(len(finite(band)) < 2 for band in bands):
         notes.append("None is drawn where there are too few units.")
     if len(panels) > 1:
