@@ -47,6 +47,9 @@ experiments:
   erasure-both-ends:
     uses: layer-erasure
     with: {<<: *paper, k: [1, 4, 10], rankings: [top, bottom, random]}
+  erasure-signed:
+    uses: layer-erasure
+    with: {<<: *paper, k: [1, 4, 10], rankings: [top, random], score: signed}
 
 claims:
   - id: least-shifting-tokens-are-punctuation-and-numbers
@@ -508,7 +511,8 @@ claims:
         difference: &both-ends {ranking: [top, bottom]}
         why: The review's score is the drop for the top tokens against that for the bottom ones.
     estimates:
-      - id: top-beyond-random-in-late-layers
+      - &beyond-random
+        id: top-beyond-random-in-late-layers
         experiment: erasure
         where: {depth: *late}
         measure: drop
@@ -516,6 +520,7 @@ claims:
         pool: [layer, k]
         difference: {ranking: [top, random]}
         each: method
+      - {<<: *beyond-random, id: top-beyond-random-by-signed-sum, experiment: erasure-signed, where: {depth: *early}}
     plots:
       - &erased
         kind: curve
@@ -552,12 +557,18 @@ claims:
         difference:
           - {where: {depth: *early}, difference: *both-ends}
           - {where: {depth: *late}, difference: *both-ends}
+    estimates:
+      - <<: *beyond-random
+        id: top-early-beyond-late-by-signed-sum
+        experiment: erasure-signed
+        where: {ranking: top}
+        difference: {depth: [*early, *late]}
     plots:
       - {<<: *erased, title: Drop after deleting k tokens, experiment: erasure, where: {method: delete}, panels: k, pool: []}
       - {<<: *erased, title: Drop after masking k tokens, experiment: erasure, where: {method: mask}, panels: k, pool: []}
 
 deviations:
-  - experiments: [shifts, shifts-embedded, picks, accuracy, distances, controls, tuned, pretrained, recovery, erasure, erasure-both-ends]
+  - experiments: [shifts, shifts-embedded, picks, accuracy, distances, controls, tuned, pretrained, recovery, erasure, erasure-both-ends, erasure-signed]
     assumed: >-
       The paper names neither its reviews nor a length. Reviews are drawn by a seeded hash and cut
       to 60 tokens, the length of its one example.
@@ -575,8 +586,10 @@ deviations:
     assumed: Tokens are counted in the test split, and each is put at a random position, since its sentence plays no other part.
   - experiments: [distances, controls, tuned, pretrained]
     assumed: A distance is the norm over all positions together, and a rank orders the positions of a review.
-  - experiments: [erasure, erasure-both-ends]
-    assumed: Gradient x activation is signed, summed over the width, and taken for the predicted class.
+  - experiments: [erasure, erasure-both-ends, erasure-signed]
+    assumed: >-
+      Gradient x activation is taken for the predicted class. Checks rank tokens by its L2 norm,
+      because its signed sum can miss a planted decisive token. Estimates show the signed sum.
 
 scales:
   standard:
@@ -585,11 +598,11 @@ scales:
         model: &base google-bert/bert-base-uncased  # the one line that changes the model
         keep: end
       assumed: The pretrained model reads the same text as the fine-tuned one.
-    - experiments: [shifts, shifts-embedded, picks, commonness, commonness-embedded, accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends]
+    - experiments: [shifts, shifts-embedded, picks, commonness, commonness-embedded, accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends, erasure-signed]
       with:
         model: {name: *base, fine_tune: {texts: 2400, tokens: 60, keep: end}}
       stand_in: BERT-base, with every weight tuned for one pass over 2,400 training reviews, stands in for the paper's IMDb checkpoint.
-    - experiments: [accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends]
+    - experiments: [accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends, erasure-signed]
       with: {keep: end}
       reduced: >-
         A review's last 60 tokens are kept, not its first as in the paper's example. Reviews tend to
@@ -612,6 +625,9 @@ scales:
     - experiments: [erasure-both-ends]
       with: {texts: 40}
       reduced: The bottom tokens are erased in 40 of the 500 reviews.
+    - experiments: [erasure-signed]
+      with: {texts: 100, k: [4], methods: [delete]}
+      reduced: The signed sum is tried on 100 reviews, by deleting four tokens.
   quick:
     - with: {model: distilbert/distilbert-base-uncased-finetuned-sst-2-english, dataset: "pypi:imdb"}
       stand_in: >-
