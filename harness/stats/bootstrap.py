@@ -16,9 +16,10 @@ STRATUM = 128  # larger groups are resampled in strata, which all share one smal
 STRATA_AT_ONCE = 16
 USUAL_TAIL = 0.025
 DEEPEST_TAIL = 0.005  # 20 resamples lie beyond it
-# Both were set by simulation, to hold the error rate on skewed data at 10 units.
+# These were set by simulation, to hold the error rate on skewed data at 10 units.
 SKEW_WEIGHT = 1.5
 UNSEEN_SKEW = 32.0
+MOST_OWN_SKEW = 2.0  # a lumpy group explodes alone, but not beside one that varies
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,22 +65,21 @@ class BootstrapT:
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self.error, self.freedom = welch([(part.error, part.units) for part in parts])
-        shift, variance = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
-        streams = itertools.count()
-        for part in sorted(parts, key=lambda part: part.error):
-            size = len(part.influence)
-            mean, square = _resampled_sums(np.sort(part.influence) / self.error, streams) / size
-            spread = square - mean * mean
-            shift += mean
-            variance += spread * (spread > 1e-13 * square) / (size - 1)
-        self.pivots = np.sort(np.where(np.abs(shift) > 1e-9, shift / np.sqrt(variance), 0))
+        parts, streams = sorted(parts, key=lambda part: part.error), itertools.count()
+        resampled = [_resample(np.sort(part.influence) / self.error, streams) for part in parts]
+        self.pivots = _pivots(*np.sum(resampled, axis=0))
+        # Skew is measured by how far bootstrap-t exceeds t, in standard errors.
+        skew = _critical(self.pivots, USUAL_TAIL) - student(self.freedom, USUAL_TAIL)
+        if len(parts) > 1:
+            # One group's skew must not be hidden by the opposite skew of another.
+            for part, each in zip(parts, resampled, strict=True):
+                own = _critical(_pivots(*each), USUAL_TAIL) - student(part.units - 1, USUAL_TAIL)
+                own = np.minimum(own, MOST_OWN_SKEW) * (part.error / self.error) ** 3
+                skew = np.maximum(skew, own)
+        self.allowance = SKEW_WEIGHT * np.maximum(skew, 0) + UNSEEN_SKEW / self.freedom**2
 
     def t_reach(self, tail: float) -> float:
         return self.error * student(self.freedom, tail)
-
-    def plain_reach(self, tail: float) -> Floats:
-        rank = int(tail * RESAMPLES)
-        return self.error * np.array([self.pivots[-rank], -self.pivots[rank - 1]])
 
     def reach(self, tail: float) -> Floats:
         """The wider of t and bootstrap-t, and an allowance for the skew that a sample hides.
@@ -87,11 +87,25 @@ class BootstrapT:
         Skew moves a critical value in proportion to its square (Cornish-Fisher), which carries
         the allowance into tails that no resample reaches.
         """
-        usual, wanted = self.t_reach(USUAL_TAIL), self.t_reach(tail)
-        seen = np.maximum(self.plain_reach(USUAL_TAIL) - usual, 0)
-        allowance = SKEW_WEIGHT * seen + self.error * UNSEEN_SKEW / self.freedom**2
-        skewed = wanted + allowance * (wanted / usual) ** 2
-        return np.maximum(skewed, self.plain_reach(max(tail, DEEPEST_TAIL)))
+        usual, wanted = student(self.freedom, USUAL_TAIL), student(self.freedom, tail)
+        skewed = wanted + self.allowance * (wanted / usual) ** 2
+        return self.error * np.maximum(skewed, _critical(self.pivots, max(tail, DEEPEST_TAIL)))
+
+
+def _pivots(shift: Floats, variance: Floats) -> Floats:
+    return np.sort(np.where(np.abs(shift) > 1e-9, shift / np.sqrt(variance), 0))
+
+
+def _critical(pivots: Floats, tail: float) -> Floats:
+    rank = int(tail * RESAMPLES)
+    return np.array([pivots[-rank], -pivots[rank - 1]])
+
+
+def _resample(ordered: Floats, streams: Iterator[int]) -> Floats:
+    """Each resample's mean, and the variance of that mean."""
+    mean, square = _resampled_sums(ordered, streams) / len(ordered)
+    spread = square - mean * mean
+    return np.array([mean, spread * (spread > 1e-13 * square) / (len(ordered) - 1)])
 
 
 def _resampled_sums(ordered: Floats, streams: Iterator[int]) -> Floats:
