@@ -37,6 +37,9 @@ experiments:
         ReLU-L2-Neg-Printed: {hidden: relu, head: offset-l2, negated: true}
         Abs-L2-Printed: {hidden: abs, head: offset-l2}
         Abs-L2-Neg-Printed: {hidden: abs, head: offset-l2, negated: true}
+  biased:
+    uses: mlp-training
+    with: *protocol
   long:
     uses: mlp-training
     with: {<<: *protocol, steps: 50000}
@@ -46,20 +49,21 @@ experiments:
     with: {<<: *protocol, pixels: [standardised]}
   tuned:
     uses: mlp-training
-    with: {<<: *protocol, pixels: [standardised], rates: [0.1]}
+    with: {<<: *protocol, pixels: [standardised], rates: [0.3]}
   prototypes:
     uses: mlp-prototypes
     with: {<<: *protocol, targets: [real, shuffled]}
 
 deviations:
-  - experiments: [raw, long, prototypes]
+  - experiments: [raw, biased, long, prototypes]
     assumed: >-
       Pixels are 0 to 255, as in the authors' code, whose figures the paper prints. The paper's
       text says that they are standardised.
   - experiments: [tuned]
     assumed: >-
       The paper's rate was used on raw pixels, so standardised ones get a second rate: the best of
-      0.01, 0.03, 0.1, 0.3 and 1 for the plain ReLU network, on training images that it did not see.
+      0.01, 0.03, 0.1, 0.3 and 1 for the plain ReLU network. Each was tried in one run on 1,000
+      images, and scored on other images of the training split.
   - experiments: [prototypes]
     assumed: >-
       The paper never locates a prototype. Here it is the mean hidden activation of a class's
@@ -75,11 +79,17 @@ scales:
       with: {seeds_of: {ReLU2: 20}}
       reduced: ReLU2, whose accuracy is lumpy, keeps its 20 runs.
   standard:
-    - with: {images: 1000, seeds: 10}
+    - experiments: [raw, standardised, tuned, prototypes]
+      with: {images: 1000, seeds: 10}
       reduced: 1,000 training images, not 60,000, and 10 runs a model, not 20.
     - experiments: [raw]
-      with: {seeds_of: {ReLU2: 20, ReLU2-Bias: 20, Abs2-Neg: 20}}
-      reduced: ReLU2, ReLU2-Bias and Abs2-Neg, whose accuracy is lumpy, keep their 20 runs.
+      with: {seeds_of: {ReLU2: 20, Abs2-Neg: 20}}
+      reduced: ReLU2 and Abs2-Neg, whose accuracy is lumpy, keep their 20 runs.
+    - experiments: [biased, long]
+      with: {images: 500, seeds: 10, seeds_of: {ReLU2-Bias: 20, Abs2-Neg-Bias: 20}}
+      reduced: >-
+        500 training images, not 60,000, and 10 runs a model, not 20, except for ReLU2-Bias and
+        Abs2-Neg-Bias.
     - experiments: [long]
       with: {steps: 5000}
       reduced: 5,000 steps, not 50,000, for OffsetL2 and for its baselines alike.
@@ -217,6 +227,7 @@ claims:
           why: The review's margin of recovery. The paper calls a gap of 0.71 comparable.
         id: gap
         difference: {model: [ReLU2-Neg, ReLU]}
+    note: ReLU2-Neg recovers less the fewer images it has, so a smaller scale is harder on this claim.
 
   - id: baselines-match
     statement: The ReLU and Abs baselines do not differ.
@@ -263,10 +274,25 @@ claims:
     scales: *larger
     falsifier: With a bias, the collapse, the recovery or one of the Abs patterns is gone.
     checks:
-      - {<<: *collapse, id: collapse, difference: {model: [ReLU2-Neg-Bias, ReLU2-Bias]}}
-      - {<<: *alike, id: recovery, difference: {model: [ReLU2-Neg-Bias, ReLU-Bias]}}
-      - {<<: *alike, id: abs2-matches-abs, difference: {model: [Abs2-Bias, Abs-Bias]}}
-      - {<<: *worse, id: abs2-neg-is-worse, difference: {model: [Abs2-Bias, Abs2-Neg-Bias]}}
+      - <<: *collapse
+        id: collapse
+        experiment: biased
+        difference: {model: [ReLU2-Neg-Bias, ReLU2-Bias]}
+      - <<: *alike
+        id: recovery
+        experiment: biased
+        difference: {model: [ReLU2-Neg-Bias, ReLU-Bias]}
+      - <<: *alike
+        id: abs2-matches-abs
+        experiment: biased
+        difference: {model: [Abs2-Bias, Abs-Bias]}
+      - <<: *worse
+        id: abs2-neg-is-worse
+        experiment: biased
+        difference: {model: [Abs2-Bias, Abs2-Neg-Bias]}
+    note: >-
+      ReLU2-Neg recovers less the fewer images it has, so a failed recovery on a few hundred says
+      little about 60,000. The number of images was set for cost, after trial runs on other seeds.
 
   - id: abs-has-no-dead-units
     statement: Abs networks have no dead units.
