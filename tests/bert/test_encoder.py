@@ -16,7 +16,7 @@ from harness.measure.encoders.jobs import Cut
 from harness.measure.encoders.packed import Encoder
 from harness.measure.encoders.tokens import tokenise
 from tests.direct import DirectContext, table_of
-from tests.tiny_models import save_model, save_texts, sentences, source_of
+from tests.tiny_models import save_model, save_texts, sentences, source_of, word_piece_tokenizer
 
 
 @pytest.mark.parametrize("budget", [1, 50, 1000])
@@ -112,3 +112,14 @@ def test_labels_beyond_the_classifier_are_refused(classifiers, tmp_path):
     dataset = save_texts(tmp_path, test={"text": ["good"], "label": [4]})
     with pytest.raises(ExperimentError, match="has the label 4"):
         table_of(ClassifierAccuracy(model=classifiers["bert"], dataset=dataset, texts=1))
+
+
+def test_an_encoder_of_another_layout_is_named(tmp_path, reviews):
+    tokenizer = word_piece_tokenizer()
+    config = transformers.ElectraConfig(
+        vocab_size=len(tokenizer), hidden_size=8, intermediate_size=8, num_hidden_layers=1
+    )
+    transformers.ElectraModel(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    with pytest.raises(ExperimentError, match="has the electra layout"):
+        table_of(ShiftsByPosition(model=str(tmp_path), dataset=reviews, texts=2))
