@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from harness.experiments.mlp_prototypes import MlpPrototypes
 from harness.experiments.mlp_training import MlpTraining
 from harness.jobs import ExperimentError
+from harness.running.keys import dependencies
 from tests.direct import table_of
 
 COLOURS = {"red": (200, 40, 40), "green": (40, 200, 40), "blue": (40, 40, 200)}
@@ -89,3 +90,8 @@ def test_unsuitable_data_is_refused(data, settings, message, tmp_path):
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(ValidationError, match=message):
         MlpTraining(**{**SETTINGS, **settings})
+
+
+def test_the_runner_hands_an_evaluation_its_weights_and_its_images():
+    job = next(iter(MlpTraining(**SETTINGS).jobs()))
+    assert set(dependencies(job)) == {job.run, job.run.images}

@@ -1,7 +1,7 @@
 """The jobs that sample images, train two-layer classifiers on them and measure the result."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from harness.jobs import Data, Job
@@ -71,6 +71,11 @@ class Inspect(Job):
     """A measurement of one trained network."""
 
     run: Train
+    # A job is given the outputs of its own fields only, not those of their fields.
+    images: SampleImages = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "images", self.run.images)
 
     def group(self) -> Hashable:
         return self.run.group()

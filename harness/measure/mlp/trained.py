@@ -29,7 +29,7 @@ class Trained:
 
 
 def trained_networks(jobs: Sequence[Inspect], context: Context) -> Iterator[Trained]:
-    images = context.output(jobs[0].run.images).artefacts
+    images = context.output(jobs[0].images).artefacts
     scaling = Scaling.fit(jobs[0].run.pixels, images["train_pixels"])
     train, test = scaling.inputs(images["train_pixels"]), scaling.inputs(images["test_pixels"])
     for job in jobs:
