@@ -72,7 +72,7 @@ experiments:
       sentences: 1000
       steps: 200
       batch_size: 16
-      learning_rate: 0.005
+      learning_rate: 0.001
       directions: 64
       max_directions: 330
   tuning-quality:
@@ -109,7 +109,9 @@ deviations:
     stand_in: >-
       Flan-T5's training counts are not public. A language's tokens per English token stand in for
       its resource level: the vocabulary splits the languages that it saw least the most.
-    assumed: The paper's fine-tuning steps and rate are not known. Training text is from NTREX.
+    assumed: >-
+      The paper's fine-tuning steps and rate are not known. The rate is the one that T5 was
+      fine-tuned with, and the training text is from NTREX.
 
 scales:
   quick:
@@ -142,21 +144,21 @@ scales:
                     bak_Cyrl, kaz_Cyrl, kir_Cyrl, tat_Cyrl,
                     hin_Deva, urd_Arab, tam_Taml, tel_Telu, arb_Arab, heb_Hebr]
         layers: [0, 3, 6, 9, 12]
-        <<: &short {min_words: 3, max_words: 11, directions: 32, max_directions: 120}
+        <<: &short {min_words: 3, max_words: 10, directions: 32, max_directions: 100}
       reduced: >-
-        40 languages, five layers, the 382 sentences of 3 to 11 English words, 32 held-out
-        directions and at most 120 in-sample ones.
+        40 languages, five layers, the 307 sentences of 3 to 10 English words, 32 held-out
+        directions and at most 100 in-sample ones.
     - experiments: [sinhala]
       with:
         languages: [sin_Sinh, ben_Beng, hin_Deva, mar_Deva, kan_Knda, tam_Taml, tel_Telu]
         <<: *short
       reduced: >-
-        Three Indic and three Dravidian neighbours, the 382 sentences of 3 to 11 English words, 32
-        held-out directions and at most 120 in-sample ones.
+        Three Indic and three Dravidian neighbours, the 307 sentences of 3 to 10 English words, 32
+        held-out directions and at most 100 in-sample ones.
     - experiments: [out-of-english]
-      with: {min_words: 3, max_words: 22, layers: [0, 1, 3, 5, 6], directions: 20, max_directions: 380}
+      with: {min_words: 3, max_words: 20, layers: [0, 1, 3, 5, 6], directions: 16, max_directions: 340}
       reduced: >-
-        The 1,188 sentences of 3 to 22 words, five layers, 20 held-out directions and at most 380
+        The 1,047 sentences of 3 to 20 words, five layers, 16 held-out directions and at most 340
         in-sample ones.
     - experiments: [into-english]
       with: {min_words: 3, max_words: 18, layers: [0, 4, 8], directions: 15, max_directions: 280}
@@ -173,16 +175,16 @@ scales:
       with:
         tune_on: [fra_Latn, spa_Latn, deu_Latn, nld_Latn, nya_Latn]
         seeds: 2
-        sentences: 108
+        sentences: 90
         min_words: 3
-        max_words: 12
-        steps: 16
+        max_words: 10
+        steps: 12
         batch_size: 8
         directions: 16
-        max_directions: 36
+        max_directions: 30
       reduced: >-
-        Five fine-tuning languages, two seeds and 16 steps of 8 sentences. Shifts are measured on
-        108 sentences of 3 to 12 English words, with 16 held-out directions and at most 36
+        Five fine-tuning languages, two seeds and 12 steps of 8 sentences. Shifts are measured on
+        90 sentences of 3 to 10 English words, with 16 held-out directions and at most 30
         in-sample ones, and a third of those sentences are translated.
 
 claims:

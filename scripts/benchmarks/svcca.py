@@ -13,11 +13,11 @@ from scripts.benchmarks.case import Case
 from tests.plain import svcca as plain
 
 # NTREX's sentences and BERT's width. This spectrum keeps about 440 directions.
-ROWS, WIDTH, DECAY = 1997, 768, 165
+ROWS, WIDTH, DECAY = 1997, 768, 210
 
 
 def cases(large: bool) -> Iterator[Case]:
-    count = 24 if large else 6
+    count = 24 if large else 7
     random = np.random.default_rng(0)
     meaning = random.standard_normal((ROWS, WIDTH))
     spread = np.exp(-np.arange(WIDTH) / DECAY)

@@ -84,6 +84,7 @@ class LanguageScores(Job):
     """All pairs of languages at one layer, which is all that is ever held in memory."""
 
     function: ClassVar = "harness.measure.similarity.language_scores:run"
+    libraries: ClassVar = ("numpy", "scipy", "torch")
 
     states: tuple[LanguageStates, ...]
     sentences: Sentences

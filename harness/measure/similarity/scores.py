@@ -43,7 +43,7 @@ def score_pairs(views: Sequence[Tensor], layout: Layout, scoring: Scoring) -> It
         subspace(view, variance=scoring.variance, limit=scoring.max_directions) for view in views
     ]
     rows = len(layout.articles)
-    shuffle = torch.from_numpy(stream(scoring.seed, "floor").permutation(rows))
+    shuffle = stream(scoring.seed, "floor").permutation(rows)
     for (first, second), (svcca, cka), (floor, _) in zip(
         combinations(range(len(views)), 2),
         all_pairs(spaces),

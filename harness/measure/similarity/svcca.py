@@ -4,18 +4,26 @@ Each matrix is whitened once. The canonical correlations of a pair are then the 
 of one product, and CKA is a weighted norm of the same product.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from scipy.linalg import eigvalsh
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
-from harness.access.kernels import FrozenLinear, linear
 from harness.jobs import ExperimentError
 from harness.measure.similarity.jobs import ROWS_PER_DIRECTION
 
 # A direction with less than this share of the sum of squares is float32 rounding.
 NOISE_SHARE = 1e-11
+
+Singles = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -33,8 +41,8 @@ class Axes:
 
 @dataclass(frozen=True)
 class Subspace:
-    basis: Tensor  # (kept, rows), orthonormal
-    variances: Tensor  # (kept,), scaled to length 1
+    basis: Singles  # (kept, rows), orthonormal
+    variances: Singles  # (kept,), scaled to length 1
 
     @property
     def kept(self) -> int:
@@ -78,26 +86,43 @@ def subspace(rows: Tensor, *, variance: float = 0.99, limit: int | None = None) 
     require_rows(len(rows), len(axes.spread), "max_directions")
     variances = axes.spread.square()
     return Subspace(
-        axes.whiten(rows).T.float().contiguous(), (variances / variances.norm()).float()
+        axes.whiten(rows).T.float().contiguous().numpy(),
+        (variances / variances.norm()).float().numpy(),
     )
 
 
 def all_pairs(
-    subspaces: Sequence[Subspace], *, shuffle: Tensor | None = None
-) -> Iterator[tuple[float, float]]:
+    subspaces: Sequence[Subspace], *, shuffle: NDArray[np.intp] | None = None
+) -> list[tuple[float, float]]:
     """SVCCA and CKA of each pair, in the order of `itertools.combinations`.
 
     CKA is that of the kept directions. `shuffle` reorders the rows of each pair's first member.
     """
-    for place, first in enumerate(subspaces[:-1]):
-        project = FrozenLinear(first.basis if shuffle is None else first.basis[:, shuffle])
-        for second in subspaces[place + 1 :]:
-            cosines = project(second.basis)
-            cka = second.variances @ cosines.square() @ first.variances
-            yield float(canonical_correlations(cosines).mean()), min(float(cka), 1.0)
+    firsts = subspaces
+    if shuffle is not None:
+        firsts = [replace(each, basis=each.basis.take(shuffle, axis=1)) for each in subspaces]
+    pairs = combinations(range(len(subspaces)), 2)
+    # An eigenvalue routine gains little from threads, so each core takes pairs of its own.
+    with (
+        _libraries().limit(limits=1, user_api="blas"),
+        ThreadPoolExecutor(torch.get_num_threads()) as pool,
+    ):
+        return list(pool.map(lambda pair: _score(firsts[pair[0]], subspaces[pair[1]]), pairs))
 
 
-def canonical_correlations(cosines: Tensor) -> Tensor:
+def canonical_correlations(cosines: Singles) -> Singles:
     """The singular values of the product of two bases, in ascending order."""
-    short = cosines if len(cosines) <= cosines.shape[1] else cosines.T.contiguous()
-    return torch.linalg.eigvalsh(linear(short, short)).clamp(0, 1).sqrt()
+    short = cosines if len(cosines) <= cosines.shape[1] else cosines.T
+    squares = eigvalsh(short @ short.T, driver="evd", check_finite=False)
+    return np.sqrt(squares.clip(0, 1))
+
+
+def _score(first: Subspace, second: Subspace) -> tuple[float, float]:
+    cosines = first.basis @ second.basis.T
+    cka = first.variances @ np.square(cosines) @ second.variances
+    return float(canonical_correlations(cosines).mean()), min(float(cka), 1.0)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -46,6 +46,7 @@ class Reading(Job):
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Job):
     function: ClassVar = "harness.measure.translation.comparisons:run"
+    libraries: ClassVar = ("numpy", "scipy", "torch")
 
     states: tuple[Reading, ...]  # two
     links: tuple[Reading, ...]  # two, to pair by cross-attention
@@ -107,7 +108,7 @@ class Shift(Job):
     """How far one fine-tuning run moves one direction."""
 
     function: ClassVar = "harness.measure.translation.fine_tuning:after"
-    libraries: ClassVar = Probe.libraries
+    libraries: ClassVar = (*Probe.libraries, "scipy")
 
     model: Model
     sentences: Sentences

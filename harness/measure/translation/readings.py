@@ -77,7 +77,7 @@ def _forced(
             pieces = []
             for job in jobs:
                 if job.layer is None:
-                    pieces.append(mutual_best(attention[row, target, source]))
+                    pieces.append(_links(attention[row, target, source]))
                 elif job.stack == "encoder":
                     pieces.append(at_layer(model, encoder.hidden_states, job.layer)[row, source])
                 else:
@@ -85,3 +85,9 @@ def _forced(
             found[place] = [piece.cpu() for piece in pieces]
         progress(len(found) / len(wanted))
     return [found[place] for place in range(len(wanted))]
+
+
+def _links(attention: Tensor) -> Tensor:
+    """For each target token, the source token that it is linked to, if any."""
+    # A few source tokens draw attention from every target token, and would take all the links.
+    return mutual_best(attention - attention.mean(0))
