@@ -1,5 +1,6 @@
 import pytest
 
+from harness.measure.causal import predictions
 from tests.tiny_models import save_model, save_texts, sentences
 
 
@@ -16,6 +17,12 @@ def models(tmp_path_factory):
 def dataset(tmp_path_factory):
     texts = sentences(40, seed=3, shortest=30, longest=45)
     return save_texts(tmp_path_factory.mktemp("causal-texts"), test={"text": texts})
+
+
+@pytest.fixture(autouse=True)
+def several_slabs(monkeypatch):
+    """A tiny vocabulary would otherwise fit in one."""
+    monkeypatch.setattr(predictions, "SLAB_TOKENS", 128)
 
 
 @pytest.fixture

@@ -1,18 +1,20 @@
 """How far clean and noisy outputs lie apart, with one head ablated in both passes and without."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from harness.access.sampling import stream
 from harness.jobs import Context, ExperimentError, Output
 from harness.measure.causal import passages
-from harness.measure.causal.decoder import Decoder
+from harness.measure.causal.decoder import Decoder, decoder_of
 from harness.measure.causal.jobs import HeadAblation, Method, NamedHead, Noise, SteepHead
 from harness.measure.causal.noise import Passage
-from harness.measure.causal.predictions import Prediction
+from harness.measure.causal.predictions import predict, same_places
 from harness.measure.causal.tables import GAPS, mean_slopes
 
 Ablation = tuple[NamedHead, Method]
@@ -21,7 +23,7 @@ Distances = NDArray[np.float64]  # in the order of GAPS
 
 def ablate(jobs: Sequence[HeadAblation], context: Context) -> Iterator[Output]:
     model, texts = passages.load(jobs[0].passages, context)
-    decoder = Decoder(model)
+    decoder = decoder_of(model)
     heads = [_resolve(job, decoder, context) for job in jobs]
     plan: dict[Ablation, list[Noise]] = {}
     for job, head in zip(jobs, heads, strict=True):
@@ -65,13 +67,18 @@ def _compare(
     decoder: Decoder, passage: Passage, noises: Sequence[Noise], finals: Sequence[Tensor]
 ) -> dict[Noise, Distances]:
     """`finals` are the clean text's final states, then those under each noise."""
-    clean = Prediction.of(decoder, finals[0])
-    found = {}
-    for noise, final in zip(noises, finals[1:], strict=True):
-        noisy = Prediction.of(decoder, final)
-        kl = clean.kl(noisy, clean.same_places(noisy)).mean()
-        found[noise] = np.array([passage.token_divergence(clean.best, noisy.best), kl])
-    return found
+    sizes = [len(final) for final in finals]
+    spans = list(pairwise([0, *accumulate(sizes)]))[1:]
+    pairs = [
+        [(i, start + j) for i, j in same_places(sizes[0], stop - start)] for start, stop in spans
+    ]
+    found = predict(decoder.output.slabs(torch.cat(list(finals))), list(chain(*pairs)))
+    kls = np.split(found.kl, np.cumsum([len(each) for each in pairs[:-1]], dtype=int))
+    clean = found.best[: sizes[0]]
+    return {
+        noise: np.array([passage.token_divergence(clean, found.best[start:stop]), kl.mean()])
+        for noise, (start, stop), kl in zip(noises, spans, kls, strict=True)
+    }
 
 
 def _resolve(job: HeadAblation, decoder: Decoder, context: Context) -> NamedHead:

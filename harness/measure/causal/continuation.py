@@ -24,8 +24,8 @@ def continue_greedily(jobs: Sequence[Continuation], context: Context) -> Iterato
         for passage in texts.values()
     ]
     noisy = [[prompt.perturb(job.noise) for prompt in prompts] for job in jobs]
-    versions = [*prompts, *(perturbed for column in noisy for perturbed in column)]
-    distinct = list(dict.fromkeys(tuple(version.ids) for version in versions))
+    versions = [each.ids for each in prompts] + [each.ids for column in noisy for each in column]
+    distinct = list(dict.fromkeys(map(tuple, versions)))
     longest = max(job.new_tokens for job in jobs)
     passages.require_room(model, max(map(len, distinct)) + longest)
     continued: dict[tuple[int, ...], list[int]] = {}

@@ -6,6 +6,7 @@ The tokens of several sequences are stacked as rows of one matrix, so nothing is
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import torch
 from rapidfuzz.distance import Prefix
@@ -14,6 +15,7 @@ from torch import Tensor
 from harness.access.models import LoadedModel
 from harness.measure.causal.jobs import Method, NamedHead
 from harness.measure.causal.layouts import layout_of
+from harness.measure.causal.predictions import OutputLayer
 
 
 class LayerTrace(NamedTuple):
@@ -45,7 +47,7 @@ class Decoder:
         self.device = model.device
         self.layers: int = model.network.config.num_hidden_layers
         self.heads: int = model.network.config.num_attention_heads
-        self.logits = model.network.get_output_embeddings()
+        self.output = OutputLayer(model.network.get_output_embeddings().weight)
 
     @torch.inference_mode()
     def trace(self, sequences: Sequence[Sequence[int]], clean: Trace | None = None) -> list[Trace]:
@@ -102,6 +104,16 @@ class Decoder:
     def _positions(self, starts: Sequence[int], sizes: Sequence[int]) -> Tensor:
         spans = [torch.arange(a, a + size) for a, size in zip(starts, sizes, strict=True)]
         return torch.cat(spans).to(self.device)
+
+
+_decoders: WeakKeyDictionary[LoadedModel, Decoder] = WeakKeyDictionary()
+
+
+def decoder_of(model: LoadedModel) -> Decoder:
+    """Kept as long as its model, since it holds the repacked output layer."""
+    if model not in _decoders:
+        _decoders[model] = Decoder(model)
+    return _decoders[model]
 
 
 def _traced_layer(own: Sequence[Tensor], clean: LayerTrace | None, start: int) -> LayerTrace:

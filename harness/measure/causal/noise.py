@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from harness.access.sampling import stream
 from harness.jobs import ExperimentError
@@ -173,7 +173,12 @@ class Passage:
 
     def _cut(self, ids: list[int], sources: dict[int, int], text: str) -> Perturbed:
         ids = ids[: self.length]
-        kept = {j: i for j, i in sources.items() if j < len(ids) and i < len(self.ids)}
+        # Up to the first change the texts are one, however ties among later tokens were broken.
+        same = Prefix.similarity(ids, self.ids)
+        kept = {place: place for place in range(same)}
+        kept |= {
+            j: i for j, i in sources.items() if same <= j < len(ids) and same <= i < len(self.ids)
+        }
         return Perturbed(ids, self.ids, kept, divergence(self.text, text))
 
     def _encode(self, text: str) -> tuple[list[int], list[int]]:

@@ -1,61 +1,87 @@
-"""Next-token distributions of one sequence at a time, and what is read from them."""
+"""The output layer, run on a slab of the vocabulary at a time and reduced while in the cache."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from harness.measure.causal.decoder import Decoder
+from harness.access.kernels import FrozenLinear
 
-Pair = tuple[int, int]  # a clean position and a noisy one
+SLAB_TOKENS = 2048
+
+Pair = tuple[int, int]  # a clean row and a noisy one
+Floats = NDArray[np.float64]
+
+
+class Slab(NamedTuple):
+    top: Tensor  # each row's largest logit
+    shifted: Tensor  # logits minus `top`
+    weights: Tensor  # exp(shifted)
 
 
 @dataclass(frozen=True)
 class Prediction:
-    # One row a position. Rows are views, so a shared prefix or an alignment copies nothing.
-    log_probabilities: Sequence[Tensor]
-    best: Sequence[int]
+    """What is kept of the next-token distribution of each row."""
 
-    @classmethod
-    @torch.inference_mode()
-    def of(cls, decoder: Decoder, final: Tensor) -> "Prediction":
-        logits = decoder.logits(final)
-        best = logits.max(-1).indices.tolist()
-        return cls(torch.log_softmax(logits, -1, out=logits).unbind(), best)
-
-    def after(self, clean: "Prediction", shared: int) -> "Prediction":
-        """With the first `shared` positions of `clean` put in front."""
-        return Prediction(
-            [*clean.log_probabilities[:shared], *self.log_probabilities],
-            [*clean.best[:shared], *self.best],
-        )
-
-    def losses(self, targets: Sequence[int]) -> NDArray[np.float64]:
-        rows = zip(self.log_probabilities, targets, strict=True)
-        return -_numbers(row[target] for row, target in rows)
-
-    def same_places(self, noisy: "Prediction") -> list[Pair]:
-        return [(place, place) for place in range(min(len(self.best), len(noisy.best)))]
-
-    def kl(self, noisy: "Prediction", pairs: Sequence[Pair]) -> NDArray[np.float64]:
-        """KL(this || noisy) in nats at each pair of positions."""
-        cross = _numbers(self._probabilities[i] @ noisy.log_probabilities[j] for i, j in pairs)
-        # Rounding can leave two all but equal distributions just below zero.
-        return np.maximum(self._negative_entropy[[i for i, _ in pairs]] - cross, 0)
-
-    @cached_property
-    def _probabilities(self) -> list[Tensor]:
-        return [row.exp() for row in self.log_probabilities]
-
-    @cached_property
-    def _negative_entropy(self) -> NDArray[np.float64]:
-        rows = zip(self._probabilities, self.log_probabilities, strict=True)
-        return _numbers(probabilities @ logs for probabilities, logs in rows)
+    best: list[int]
+    log_totals: Floats  # a logit minus this is a log probability
+    kl: Floats  # KL(clean || noisy) in nats, for each pair that was asked for
 
 
-def _numbers(scalars: Iterable[Tensor]) -> NDArray[np.float64]:
-    return torch.stack(list(scalars)).cpu().double().numpy()
+class OutputLayer:
+    def __init__(self, weight: Tensor) -> None:
+        self.weight = weight
+        self.parts = [FrozenLinear(part) for part in weight.split(SLAB_TOKENS)]
+
+    def slabs(self, final: Tensor) -> Iterator[Slab]:
+        for part in self.parts:
+            logits = part(final)
+            top = logits.amax(1)
+            logits -= top[:, None]
+            yield Slab(top, logits, logits.exp())
+
+    def losses(self, final: Tensor, log_totals: Floats, targets: Sequence[int]) -> Floats:
+        logits = torch.linalg.vecdot(final.double(), self.weight[list(targets)].double())
+        return log_totals - logits.cpu().numpy()
+
+
+@torch.inference_mode()
+def predict(
+    slabs: Iterable[Slab], pairs: Sequence[Pair] = (), clean: Sequence[Slab] | None = None
+) -> Prediction:
+    """The clean rows of `pairs` are those of `clean`, or by default among `slabs` themselves."""
+    first, second = torch.tensor(pairs, dtype=torch.long).reshape(-1, 2).T.contiguous()
+    rows, compared = [], []
+    for number, slab in enumerate(slabs):
+        if number == 0:
+            first, second = first.to(slab.top.device), second.to(slab.top.device)
+            top, best = slab.top, slab.shifted.argmax(1)
+        else:
+            # argmax is ten times slower than amax, and few rows peak in any one slab.
+            ahead = (slab.top > top).nonzero()[:, 0]
+            best[ahead] = number * SLAB_TOKENS + slab.shifted.index_select(0, ahead).argmax(1)
+            top = torch.maximum(top, slab.top)
+        rows.append(torch.stack([slab.top, slab.weights.sum(1)]))
+        reference = clean[number] if clean else slab
+        weights = reference.weights.index_select(0, first)
+        gaps = reference.shifted.index_select(0, first).sub_(slab.shifted.index_select(0, second))
+        parts = [reference.top[first], weights.sum(1), gaps.mul_(weights).sum(1)]
+        compared.append(torch.stack(parts))
+    tops, totals = torch.stack(rows, dim=1).double()
+    clean_tops, clean_totals, weighted_gaps = torch.stack(compared, dim=1).double()
+    log_totals = (tops + totals.log()).logsumexp(0)
+    # Within a slab, a log probability is the shifted logit plus that slab's offset.
+    offsets = (tops - log_totals)[:, second]
+    clean_offsets = clean_tops - (clean_tops + clean_totals.log()).logsumexp(0)
+    kl = (clean_offsets.exp() * (weighted_gaps + clean_totals * (clean_offsets - offsets))).sum(0)
+    # Rounding can leave two all but equal distributions just below zero.
+    return Prediction(best.tolist(), log_totals.cpu().numpy(), kl.clamp(min=0).cpu().numpy())
+
+
+def same_places(first: int, second: int) -> list[Pair]:
+    """The positions that two sequences of these lengths both have."""
+    return [(place, place) for place in range(min(first, second))]
