@@ -79,7 +79,10 @@ scales:
       with: {seeds_of: {ReLU2: 20, ReLU2-Neg: 20}}
       reduced: ReLU2 and ReLU2-Neg, whose accuracy is lumpy, keep their 20 runs.
   standard:
-    - experiments: [raw, standardised, tuned, prototypes]
+    - experiments: [raw, prototypes]
+      with: {images: 2000, seeds: 10}
+      reduced: 2,000 training images, not 60,000, and 10 runs a model, not 20.
+    - experiments: [standardised, tuned]
       with: {images: 1000, seeds: 10}
       reduced: 1,000 training images, not 60,000, and 10 runs a model, not 20.
     - experiments: [raw]
