@@ -198,6 +198,7 @@ claims:
     note: >-
       The language is the unit, so intervals take the sentences as given. `excess` removes each
       language's overall similarity to the rest, or large, well-modelled genera could pass alone.
+      Shared subwords count as similarity, so a pass does not show that training made the groups.
     checks:
       - &genus
         id: same-genus-is-closer
@@ -616,6 +617,8 @@ claims:
     note: &tuning-note >-
       The language is the unit, so intervals take the fine-tuning runs and the sentences as given.
       The stand-in knows few languages, and is too weak to decide unless its precondition holds.
+      After its translation quality had been seen, the rate was lowered and the standard scale was
+      cut for time. No shift had been seen, and no language or margin changed.
     preconditions:
       - &translates-most
         <<: *t5-translates

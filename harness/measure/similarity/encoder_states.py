@@ -63,7 +63,7 @@ def run(jobs: Sequence[LanguageStates], context: Context) -> Iterator[Output]:
         yield Output(artefacts={**artefacts, "states": states.numpy()})
 
 
-def _reduced(pieces: Sequence[Tensor], layout: Layout, directions: int) -> Tensor:
+def _reduced(pieces: tuple[Tensor, ...], layout: Layout, directions: int) -> Tensor:
     """One SVD step for all of a language's pairs, so that every language fits in memory at once."""
     states = torch.cat(pieces)
     sentences = np.repeat(np.arange(len(pieces)), [len(piece) for piece in pieces])

@@ -62,7 +62,7 @@ def paired_tokens(
         targets, layout = TokenDraw(layout, links[0]["lengths"], seed)(both)
         return [sources[targets] for sources in linked], layout
     tokens = np.arange(len(sides[0]["values"]))
-    eligible = np.isin(tokens, np.intersect1d(*linked)) if links else None
+    eligible = np.isin(tokens, linked[0]) & np.isin(tokens, linked[1]) if links else None
     tokens, layout = TokenDraw(layout, sides[0]["lengths"], seed)(eligible)
     return [tokens, tokens], layout
 
