@@ -9,7 +9,7 @@ from harness.reports.numbers import counted, finite, margins, region_text, signi
 from harness.reports.sketch import Sketch
 from harness.reports.text import shortened
 from harness.reports.wording import SYMBOLS
-from harness.results import CheckResult, Points
+from harness.results import CheckResult, Part, Points, Region
 
 LABEL_WIDTH = 52  # characters that fit across a phone
 COLUMN_LABEL_WIDTH = 21
@@ -23,6 +23,7 @@ class CheckPlots:
     interval: list[Sketch]
     points: list[Sketch]  # those that need an axis of their own
     forest: list[Sketch]
+    variants: list[Sketch]
     notes: list[str]
 
 
@@ -52,7 +53,8 @@ def check_plots(check: CheckResult, most_points: int) -> CheckPlots:
     return CheckPlots(
         interval=[_interval(check, axis, under)] if core and not lone_dot else [],
         points=([_strips(own_axis, apart)] if apart else []) + [_scatter(fit) for fit in fits],
-        forest=_forest(check) if check.parts else [],
+        forest=_forest(check.parts, check.expected) if check.parts else [],
+        variants=[_variants(check)] if check.variants else [],
         notes=notes,
     )
 
@@ -138,12 +140,9 @@ def _scatter(group: Points) -> Sketch:
     return sketch
 
 
-def _forest(check: CheckResult) -> list[Sketch]:
+def _forest(parts: Sequence[Part], expected: Region | None) -> list[Sketch]:
     """Many parts with short labels are dealt into columns that share one scale."""
-    parts = check.parts
-    estimates = finite(part.estimate for part in parts)
-    ends = finite(end for part in parts for end in part.interval)
-    axis = Axis.around(estimates + margins(check.expected), ends)
+    axis = _shared_axis(parts, expected)
     labels = [shortened(part.label, 32) for part in parts]
     longest = max(map(len, labels))
     single = len(parts) <= ROWS_IN_ONE_COLUMN or longest > COLUMN_LABEL_WIDTH
@@ -159,6 +158,28 @@ def _forest(check: CheckResult) -> list[Sketch]:
             text = f"{label} {SYMBOLS[part.verdict]}" if part.verdict else label
             sketch.texts.append(("end part", left - 15, sketch.height + 11, text))
             sketch.bar(f"part {part.verdict or ''}".strip(), part.estimate, part.interval)
-        sketch.close(0, check.expected, ticks=6 if single else 4)
+        sketch.close(0, expected, ticks=6 if single else 4)
         sketches.append(sketch)
     return sketches
+
+
+def _variants(check: CheckResult) -> Sketch:
+    """In order of their estimates, so that the eye finds where the verdict flips."""
+    sketch = Sketch(
+        "The check under each analysis choice", _shared_axis(check.variants, check.expected)
+    )
+    sketch.label("Under other analysis choices", "aside")
+    top = sketch.height = sketch.height + 3
+    for part in sorted(check.variants, key=lambda part: (part.estimate is None, part.estimate)):
+        flips = part.verdict != check.verdict
+        mark = f"{SYMBOLS[part.verdict or 'skipped']} {'flips: ' * flips}"
+        sketch.label(mark + shortened(part.label, LABEL_WIDTH - len(mark)), "flips" * flips)
+        sketch.bar(f"part {part.verdict or ''}".strip(), part.estimate, part.interval)
+    sketch.close(top, check.expected)
+    return sketch
+
+
+def _shared_axis(parts: Sequence[Part], expected: Region | None) -> Axis:
+    estimates = finite(part.estimate for part in parts)
+    ends = finite(end for part in parts for end in part.interval)
+    return Axis.around(estimates + margins(expected), ends)

@@ -7,6 +7,7 @@ from harness.reports.check_plots import check_plots
 from harness.reports.numbers import Rounding, counted, ends, finite, region_text, significant
 from harness.reports.provenance import Facts, facts
 from harness.reports.sketch import Sketch
+from harness.reports.text import Reason
 from harness.reports.wording import (
     FINDINGS,
     PRECONDITIONS,
@@ -14,10 +15,20 @@ from harness.reports.wording import (
     badge,
     tally,
 )
-from harness.results import CheckResult, ClaimResult, Interval, Part
+from harness.results import CheckResult, ClaimResult, Interval, MarginRange, Part
 
 MOST_PARTS_IN_VIEW = 8
 Role = Literal["Precondition", "Check", "Estimate"]
+
+
+@dataclass(frozen=True)
+class PartTable:
+    title: str
+    rows: list[dict[str, str]]
+
+    @property
+    def folded(self) -> bool:
+        return len(self.rows) > MOST_PARTS_IN_VIEW
 
 
 @dataclass(frozen=True)
@@ -30,19 +41,20 @@ class CheckView:
     facts: Facts
     plots: dict[str, dict[str, Sketch]]  # by kind, then by path
     notes: list[str]
-    parts: list[dict[str, str]]
-
-    @property
-    def parts_folded(self) -> bool:
-        return len(self.parts) > MOST_PARTS_IN_VIEW
+    tables: list[PartTable]
 
 
 def check_view(
     check: CheckResult, role: Role, claim: ClaimResult, stem: str, most_points: int
 ) -> CheckView:
-    check = _without_misleading_numbers(check)
+    check = without_misleading_numbers(check)
     drawn = check_plots(check, most_points)
-    kinds = {"interval": drawn.interval, "points": drawn.points, "forest": drawn.forest}
+    kinds = {
+        "interval": drawn.interval,
+        "points": drawn.points,
+        "forest": drawn.forest,
+        "variants": drawn.variants,
+    }
     return CheckView(
         role=role,
         id=check.id,
@@ -51,8 +63,10 @@ def check_view(
         numbers=_numbers(check),
         facts=facts(
             {
-                "Reason": check.reason,
+                "Reason": Reason(check.reason),
                 "Why this margin": check.why,
+                "Other margins": _other_margins(check),
+                "Other analyses": variants_sentence(check),
                 "Parts": _parts_summary(check),
                 "Evidence": _evidence(check),
                 "Method": check.method,
@@ -67,11 +81,55 @@ def check_view(
             if sketches
         },
         notes=drawn.notes,
-        parts=[_part(part, check) for part in check.parts],
+        tables=[
+            PartTable(f"The numbers of each {noun}", [_part(noun, part, check) for part in parts])
+            for noun, parts in {"part": check.parts, "variant": check.variants}.items()
+            if parts
+        ],
     )
 
 
-def _without_misleading_numbers(check: CheckResult) -> CheckResult:
+def check_sentence(check: CheckResult) -> str:
+    """Such as "pass: 2.00, 95% interval 1.50 to 2.50"."""
+    numbers = ", ".join(
+        value if name == "Estimate" else f"{name} {value}"
+        for name, value in _numbers(check)
+        if name not in ("Widened", "Expected")
+    )
+    return f"{check.verdict}: {numbers or 'no estimate'}"
+
+
+def variants_sentence(check: CheckResult) -> str | None:
+    if not check.variants:
+        return None
+    same = sum(part.verdict == check.verdict for part in check.variants)
+    others = tally(part.verdict for part in check.variants if part.verdict != check.verdict)
+    return (
+        f"The verdict is the same in {same:,} of {counted(len(check.variants), 'variant')} of the"
+        f" analysis{f' (the rest: {others})' if others else ''}. Variants decide nothing."
+    )
+
+
+def _other_margins(check: CheckResult) -> str | None:
+    if not (check.margins and check.expected):
+        return None
+    rounding = Rounding.of(check.estimate, check.interval, check.expected)
+    two = None not in (check.expected.low, check.expected.high)
+
+    def stands(moved: MarginRange) -> str:
+        name = f"any {'lower ' if moved.end == 'low' else 'upper '}margin" if two else "any margin"
+        low, high = moved.stands
+        if low is not None and high is not None:
+            return f"{name} from {rounding.interval(moved.stands)}"
+        if low is not None:
+            return f"{name} above {rounding.number(low)}"
+        return name if high is None else f"{name} below {rounding.number(high)}"
+
+    ranges = ", or ".join(map(stands, check.margins))
+    return f"This check's verdict stands for {ranges}{', the other staying as it is' * two}."
+
+
+def without_misleading_numbers(check: CheckResult) -> CheckResult:
     if check.parts and not check.expected:
         # No part decides an estimate over levels, so none of them stands for the rest.
         return check.model_copy(
@@ -105,7 +163,7 @@ def _numbers(check: CheckResult) -> Facts:
     return facts(
         {
             "Estimate": rounding.number(check.estimate) if measured else None,
-            f"{_percent(check.confidence)} interval": rounding.interval(check.interval)
+            f"{percent(check.confidence)} interval": rounding.interval(check.interval)
             if uncertain
             else None,
             "Widened": rounding.interval(check.widened) if check.widened else None,
@@ -114,7 +172,7 @@ def _numbers(check: CheckResult) -> Facts:
     )
 
 
-def _percent(confidence: float) -> str:
+def percent(confidence: float) -> str:
     """Rounds what is left uncovered, so that 99.97% never reads as 100%."""
     return f"{significant(100 - float(f'{100 * (1 - confidence):.2g}'), 10)}%"
 
@@ -136,10 +194,10 @@ def _parts_summary(check: CheckResult) -> str | None:
     )
 
 
-def _part(part: Part, check: CheckResult) -> dict[str, str]:
+def _part(noun: str, part: Part, check: CheckResult) -> dict[str, str]:
     rounding = Rounding.of(part.estimate, part.interval, check.expected)
     cells = {
-        "Part": part.label,
+        noun.capitalize(): part.label,
         "Estimate": rounding.number(part.estimate),
         "Interval": rounding.interval(part.interval),
         "Units": f"{part.units:,}",

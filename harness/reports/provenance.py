@@ -1,7 +1,7 @@
 """Where a report's numbers came from."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -16,6 +16,7 @@ class ExperimentView:
     name: str
     facts: Facts
     parameters: Facts
+    log: str | None
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,6 @@ def facts(values: Mapping[str, str | None]) -> Facts:
 
 def provenance_view(results: Results) -> ProvenanceView:
     run = results.provenance
-    computed = sum(experiment.computed for experiment in results.experiments)
-    reused = sum(experiment.reused for experiment in results.experiments)
     return ProvenanceView(
         facts=facts(
             {
@@ -43,7 +42,8 @@ def provenance_view(results: Results) -> ProvenanceView:
                 "Its SHA-256": run.claim_file_sha256,
                 "Versions": _versions(run.versions),
                 "Hardware": run.hardware,
-                "Jobs": _jobs(computed, reused),
+                "Jobs": jobs_text(results.experiments),
+                "Claims chosen": ", ".join(run.only),
             }
         ),
         experiments=[_experiment(experiment) for experiment in results.experiments],
@@ -62,7 +62,7 @@ def _experiment(experiment: ExperimentRecord) -> ExperimentView:
         "Code hash": experiment.code,
         "Libraries": _versions(experiment.libraries),
         "Hardware": "; ".join(experiment.hardware),
-        "Jobs": _jobs(experiment.computed, experiment.reused),
+        "Jobs": jobs_text([experiment]),
         "Time in jobs": _duration(experiment.seconds) if experiment.seconds else None,
         "Rows": f"{experiment.rows:,}{where}",
         "Tallies": "; ".join(f"{name}: {count:,}" for name, count in experiment.tallies.items()),
@@ -71,14 +71,16 @@ def _experiment(experiment: ExperimentRecord) -> ExperimentView:
         (name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
         for name, value in experiment.parameters.items()
     ]
-    return ExperimentView(experiment.name, what + sources + facts(how), parameters)
+    return ExperimentView(experiment.name, what + sources + facts(how), parameters, experiment.log)
 
 
 def _versions(versions: Mapping[str, str]) -> str:
     return ", ".join(f"{name} {version}" for name, version in versions.items())
 
 
-def _jobs(computed: int, reused: int) -> str | None:
+def jobs_text(experiments: Sequence[ExperimentRecord]) -> str | None:
+    computed = sum(experiment.computed for experiment in experiments)
+    reused = sum(experiment.reused for experiment in experiments)
     return f"{computed:,} computed, {reused:,} reused" if computed or reused else None
 
 

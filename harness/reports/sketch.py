@@ -4,6 +4,7 @@ Positions run across in thousandths of the width and down in pixels, so a plot f
 while its text and dots keep their size.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,10 @@ class Sketch:
 
     def x(self, value: float) -> int:
         return round(self.left + self.axis.share(value) * (self.right - self.left))
+
+    def in_pixels(self, path: str) -> str:
+        """For a file of its own: only browsers can stretch a path and not its stroke."""
+        return re.sub(r"(?<=[MmH])-?\d+", lambda x: f"{int(x[0]) * self.width / 1000:g}", path)
 
     def label(self, text: str, style: str = "") -> None:
         self.height += 16

@@ -4,16 +4,18 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from harness.reports.audit_view import AuditRow, audit_rows, audit_sentence
 from harness.reports.check_view import CheckView, Role, check_view
 from harness.reports.figures import panel_names
 from harness.reports.numbers import counted, finite
-from harness.reports.provenance import Facts, ProvenanceView, facts, provenance_view
-from harness.reports.text import WEB_ADDRESS, printable, slug
+from harness.reports.provenance import Facts, ProvenanceView, facts, jobs_text, provenance_view
+from harness.reports.text import WEB_ADDRESS, Reason, printable, slug
 from harness.reports.wording import (
     FIDELITIES,
     FINDINGS,
     NO_FINDING,
     Badge,
+    alteration,
     badge,
     reading,
     tally,
@@ -23,6 +25,7 @@ from harness.results import (
     ClaimResult,
     Deviation,
     Figure,
+    LockStatus,
     PaperRecord,
     Results,
     Stopping,
@@ -41,13 +44,18 @@ class FigureView:
 
 
 @dataclass(frozen=True)
-class ClaimView:
+class ClaimRow:
     record: ClaimResult
     anchor: str
     badge: Badge
     reading: str
     reason: str
     fidelity: str
+    altered: str | None
+
+
+@dataclass(frozen=True)
+class ClaimView(ClaimRow):
     facts: Facts
     checks: list[CheckView]
     figures: list[FigureView]
@@ -55,19 +63,39 @@ class ClaimView:
 
 
 @dataclass(frozen=True)
-class ReportView:
+class Overview:
+    """A paper's verdicts without their evidence."""
+
     paper: PaperRecord
-    references: list[tuple[str, str | None]]  # text, and its address if it may be linked
     run: str
     summary: list[str]
+    jobs: str | None
+    rows: list[ClaimRow]
+
+
+@dataclass(frozen=True)
+class ReportView(Overview):
+    references: list[tuple[str, str | None]]  # text, and its address if it may be linked
     findings: list[ClaimView]
     untested: list[ClaimView]
+    audit: list[AuditRow]
     deviations: dict[str, Deviation]
     provenance: ProvenanceView
 
     @property
     def claims(self) -> list[ClaimView]:
         return self.findings + self.untested
+
+
+def overview(results: Results) -> Overview:
+    summary = _summary(results.claims) if results.claims or not results.audit else []
+    return Overview(
+        paper=results.paper,
+        run=f"{results.scale} scale, {results.provenance.created[:10]}",
+        summary=[*summary, audit_sentence(results.audit)] if results.audit else summary,
+        jobs=jobs_text(results.experiments),
+        rows=[_row(claim, number) for number, claim in enumerate(results.claims, 1)],
+    )
 
 
 def report_view(results: Results) -> ReportView:
@@ -80,16 +108,14 @@ def report_view(results: Results) -> ReportView:
         for check in checks
     )
     most_points = max(FEWEST_POINTS, POINTS_PER_REPORT // max(groups, 1))
-    claims = [
-        _claim(claim, number, labels, most_points) for number, claim in enumerate(results.claims, 1)
-    ]
+    brief = overview(results)
+    claims = [_claim(row, labels, most_points) for row in brief.rows]
     return ReportView(
-        paper=results.paper,
+        **vars(brief),
         references=_references(results.paper),
-        run=f"{results.scale} scale, {results.provenance.created[:10]}",
-        summary=_summary(results.claims),
         findings=[claim for claim in claims if claim.record.verdict in FINDINGS],
         untested=[claim for claim in claims if claim.record.verdict not in FINDINGS],
+        audit=audit_rows(results.audit),
         deviations={label: item for item, label in labels.items()},
         provenance=provenance_view(results),
     )
@@ -126,6 +152,8 @@ def _summary(claims: list[ClaimResult]) -> list[str]:
             f"For {counted(stand_ins, 'claim')}, a stand-in replaces the paper's model or data,"
             " and the verdict is about that stand-in."
         )
+    if altered := sum(alteration(claim) is not None for claim in tested):
+        sentences.append(f"{counted(altered, 'claim')} changed after being locked.")
     return sentences
 
 
@@ -133,18 +161,25 @@ def _checks_by_role(claim: ClaimResult) -> dict[Role, list[CheckResult]]:
     return {"Precondition": claim.preconditions, "Check": claim.checks, "Estimate": claim.estimates}
 
 
-def _claim(
-    claim: ClaimResult, number: int, labels: dict[Deviation, str], most_points: int
-) -> ClaimView:
-    # Numbers keep names apart even where two ids differ only in case or punctuation.
-    anchor = f"claim-{number}-{slug(claim.id)}"
-    return ClaimView(
+def _row(claim: ClaimResult, number: int) -> ClaimRow:
+    reason = claim.reason if claim.verdict in FINDINGS else f"{NO_FINDING} {claim.reason}"
+    return ClaimRow(
         record=claim,
-        anchor=anchor,
+        # Numbers keep names apart even where two ids differ only in case or punctuation.
+        anchor=f"claim-{number}-{slug(claim.id)}",
         badge=badge(claim.verdict),
         reading=reading(claim),
-        reason=claim.reason if claim.verdict in FINDINGS else f"{NO_FINDING} {claim.reason}",
+        # The reason for skipping a claim is often its author's.
+        reason=reason if claim.verdict == "skipped" else Reason(reason),
         fidelity=FIDELITIES[claim.fidelity],
+        altered=alteration(claim),
+    )
+
+
+def _claim(row: ClaimRow, labels: dict[Deviation, str], most_points: int) -> ClaimView:
+    claim, anchor = row.record, row.anchor
+    return ClaimView(
+        **vars(row),
         facts=facts(
             {
                 "Falsifier": claim.falsifier,
@@ -152,16 +187,14 @@ def _claim(
                 "Note": claim.note,
                 "Source": claim.source,
             }
-        ),
+        )
+        + (_lock(claim.lock) if claim.lock else []),
         checks=[
             check_view(check, role, claim, f"figures/{anchor}-{role.lower()}-{index}", most_points)
             for role, checks in _checks_by_role(claim).items()
             for index, check in enumerate(checks, 1)
         ],
-        figures=[
-            _figure(figure, f"figures/{anchor}-figure-{index}")
-            for index, figure in enumerate(claim.figures, 1)
-        ],
+        figures=figure_views(row),
         deviations={labels[item]: item for item in claim.deviations},
     )
 
@@ -169,7 +202,30 @@ def _claim(
 def _stopping(stopping: Stopping) -> str:
     looks = "; ".join(f"{units:,}" for units in stopping.looks)
     used = f"{stopping.stopped_at:,} of {stopping.looks[-1]:,} planned units"
-    return f"Judged on {used} (looks at {looks})."
+    # Rounded down, so that a saving is never overstated.
+    saved = 100 * (stopping.looks[-1] - stopping.stopped_at) // stopping.looks[-1]
+    saving = f" Stopping early saved {saved}% of them." if saved else ""
+    return f"Judged on {used} (looks at {looks}).{saving}"
+
+
+def _lock(lock: LockStatus) -> Facts:
+    states = {
+        "locked": f"Locked on {lock.locked_on}, and unchanged since.",
+        "changed": f"Changed since it was locked on {lock.locked_on}.",
+        "never locked": "Never locked, so nothing shows that its margins preceded its result.",
+    }
+    return [
+        ("Lock", states[lock.state]),
+        *(("Change", difference) for difference in lock.differences),
+        *(("Amendment", amendment) for amendment in lock.amendments),
+    ]
+
+
+def figure_views(row: ClaimRow) -> list[FigureView]:
+    return [
+        _figure(figure, f"figures/{row.anchor}-figure-{index}")
+        for index, figure in enumerate(row.record.figures, 1)
+    ]
 
 
 def _figure(figure: Figure, stem: str) -> FigureView:

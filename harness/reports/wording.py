@@ -52,6 +52,13 @@ def reading(claim: ClaimResult) -> str:
     return READINGS[claim.verdict].format(scope=SCOPES.get(claim.fidelity, ""))
 
 
+def alteration(claim: ClaimResult) -> str | None:
+    """Locking again over a change does not undo that its result may have been seen."""
+    if claim.lock and claim.lock.state == "changed":
+        return "changed since its lock"
+    return "amended since its first lock" if claim.lock and claim.lock.amendments else None
+
+
 def tally(verdicts: Iterable[Verdict | None]) -> str:
     counts = Counter(verdicts)
     return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in SYMBOLS if counts[verdict])

@@ -107,7 +107,7 @@ def test_markdown_guards_against_maths_and_bare_links():
 
 def test_plot_files_are_valid_xml_inside_the_figures_folder():
     files = render(filled_with("../<&\x00\x1b>"))
-    plots = {path: svg for path, svg in files.items() if not path.startswith("report.")}
+    plots = {path: svg for path, svg in files.items() if path.startswith("figures/")}
     assert len(plots) == 3
     for path, svg in plots.items():
         assert re.fullmatch(r"figures/[a-z0-9-]+\.svg", path)
@@ -135,7 +135,7 @@ def test_the_page_needs_nothing_else_and_the_markdown_needs_its_figures():
     assert "script" not in page.tags
     assert len(set(page.ids)) == len(page.ids)
     assert all(link.startswith("data:") or link[1:] in page.ids for link in page.addresses)
-    figures = sorted(set(render(report)) - {"report.html", "report.md"})
+    figures = sorted(set(render(report)) - {"report.html", "report.md", "badge.svg"})
     assert len(figures) == 3
     assert sorted(Page(report, "report.md").addresses) == figures
 
