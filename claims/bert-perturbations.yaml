@@ -237,6 +237,7 @@ claims:
     source: Section 3.3
     falsifier: It falls at some step between layers 0 and 11.
     note: This is the paper's wording. Its own Figure 3 falls at layers 10 and 11.
+    looks: &early-looks [100, 250]
     scales: *full
     preconditions: *accurate
     checks:
@@ -254,6 +255,7 @@ claims:
     statement: The distance rises to a peak near layer 9.
     source: Figure 3
     falsifier: It is no larger in layers 8 to 10 than in layers 4 to 7, or than in layer 11.
+    looks: *early-looks
     scales: *full
     preconditions: *accurate
     checks:
@@ -401,6 +403,7 @@ claims:
     statement: The drop at the last layer is a smaller change in the states, not a smaller scale.
     source: Section 3.3
     falsifier: Divided by the state's norm, or taken as a cosine, the distance does not drop at the last layer.
+    looks: *early-looks
     scales: *full
     preconditions: *accurate
     checks:
@@ -450,6 +453,7 @@ claims:
     statement: The distance varies more between reviews in deeper layers.
     source: Section 3.3
     falsifier: Its standard deviation does not grow from layer 0 to 4 to 11.
+    looks: *early-looks
     scales: *full
     preconditions: *accurate
     checks:

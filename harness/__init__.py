@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harness.api import Run, run, validate
+    from harness.api import Run, compare, lock, plan, run, validate, verify
     from harness.errors import InputError
     from harness.results import Results
 
-__all__ = ["InputError", "Results", "Run", "run", "validate"]
+__all__ = ["InputError", "Results", "Run", "compare", "lock", "plan", "run", "validate", "verify"]
 _HOMES = {"InputError": "errors", "Results": "results"}
 
 

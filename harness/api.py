@@ -1,16 +1,20 @@
 """What the command line does, as functions. Heavy imports wait until they are needed."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from harness.claims.checks import SCALES
-from harness.claims.finding import PathLike, Paths, load_studies, read_claim_files
-from harness.claims.study import at_scale
-from harness.claims.validation import validate_declared
+from harness.claims.finding import PathLike, Paths, every_scale, listed, load_studies
+from harness.claims.study import code_to_run
 from harness.errors import InputError
-from harness.results import Results
+from harness.results import Difference, Results, result_files
+
+if TYPE_CHECKING:
+    from harness.running.executors import Executor
+    from harness.running.planning import PlannedJob
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Run:
 
     papers: list[Results]
     out: Path
-    changes: list[str] | None = None
+    differences: list[Difference] | None = None
 
     @property
     def verdicts(self) -> dict[tuple[str, str], str]:
@@ -28,27 +32,11 @@ class Run:
 
     @property
     def exit_code(self) -> int:
-        verdicts = set(self.verdicts.values())
-        if "error" in verdicts or any(e.error for p in self.papers for e in p.experiments):
+        if any(paper.has_errors for paper in self.papers):
             return 3
-        if self.changes is not None:
-            return int(bool(self.changes))
-        return int(bool(verdicts & {"fail", "inconclusive"}))
-
-
-def validate(paths: Paths) -> list[Path]:
-    """Check claim files at every scale, and return them. Raises InputError. Runs nothing."""
-    files = read_claim_files(paths)
-    for document, file in files:
-        # A file that never mentions a scale is the same at all of them.
-        for scale in SCALES if "scales" in document.text else SCALES[1:2]:
-            study = at_scale(document, file, scale)
-            validate_declared(study)
-            if any(entry.table for entry in file.experiments.values()):
-                from harness.running.user_tables import read_tables, rehearse
-
-                rehearse(study, read_tables(study))
-    return [document.path for document, _ in files]
+        if self.differences is not None:
+            return int(any(difference.drift for difference in self.differences))
+        return int(bool({"fail", "inconclusive"} & set(self.verdicts.values())))
 
 
 def cache_folder(cache: PathLike | None) -> Path:
@@ -57,11 +45,24 @@ def cache_folder(cache: PathLike | None) -> Path:
     return Path(cache or os.environ.get("HARNESS_CACHE") or user_cache_path("claim-harness"))
 
 
-def data_folder(data_dir: PathLike | None) -> Path | None:
+def _data_folder(data_dir: PathLike | None) -> Path | None:
     given = data_dir or os.environ.get("HARNESS_DATA_DIR")
     if given and not Path(given).is_dir():
         raise InputError("This data folder does not exist.", Path(given))
     return Path(given) if given else None
+
+
+def _executor(workers: int, scheduler: str | None) -> "Executor":
+    from harness.running.cluster import Cluster
+    from harness.running.executors import Processes, Serial
+
+    if workers < 1 or (scheduler and workers > 1):
+        raise InputError("Give a positive number of workers, or a scheduler, but not both.")
+    return Cluster(scheduler) if scheduler else Processes(workers) if workers > 1 else Serial()
+
+
+def _saved(path: PathLike) -> list[Results]:
+    return [Results.load(file) for file in result_files(Path(path))]
 
 
 def run(
@@ -73,36 +74,119 @@ def run(
     cache: PathLike | None = None,
     data_dir: PathLike | None = None,
     baseline: PathLike | None = None,
-    junit: PathLike | None = None,
+    fresh: bool = False,
+    workers: int = 1,
+    scheduler: str | None = None,
+    allow_code: bool | Callable[[list[str]], bool] = False,
     progress: bool = False,
 ) -> Run:
-    """Judge the claims in these files or folders, and write a folder per paper under `out`."""
-    from harness.atomic import write_files
-    from harness.outputs.baseline import changes_since, load_baseline
-    from harness.outputs.junit import junit_xml
+    """Judge the claims in these files or folders, and write a folder per paper under `out`.
+
+    A claim file's own functions and commands run only if `allow_code` is true, or is a function
+    that returns true when shown them.
+    """
+    from harness.access.sources import Locator
+    from harness.locks.lockfile import read_lock
+    from harness.outputs import drift
+    from harness.outputs.folder import write_index
+    from harness.outputs.provenance import provenance
+    from harness.running.runner import Runner
+    from harness.running.store import Store
     from harness.running.studies import run_study
     from harness.running.user_tables import read_tables, rehearse
 
-    only = [only] if isinstance(only, str) else only
+    paths, only = listed(paths), [only] if isinstance(only, str) else only
     studies = load_studies(paths, scale, only)
-    data = data_folder(data_dir)
-    before = None if baseline is None else load_baseline(Path(baseline))
-    tables = [read_tables(study) for study in studies]
+    data, store = _data_folder(data_dir), Store(cache_folder(cache), fresh=fresh)
+    before = None if baseline is None else _saved(baseline)
+    for paper in before or ():
+        drift.require_scale(paper, scale)
+    prepared = [(study, read_tables(study), read_lock(study.document.path)) for study in studies]
     if len(studies) > 1 or any(origin.jobs for origin in studies[0].origins.values()):
-        for study, own in zip(studies, tables, strict=True):
-            rehearse(study, own)
-    papers = [
-        run_study(
-            study,
-            own,
-            out=Path(out),
-            cache=cache_folder(cache),
-            data_dir=data,
-            only=only,
-            progress=progress,
+        for study, tables, _ in prepared:
+            rehearse(study, tables)
+    code = [line for study in studies for line in code_to_run(study)]
+    if code and not (allow_code(code) if callable(allow_code) else allow_code):
+        raise InputError(
+            f"This would execute {'; '.join(code)}. If you trust it, add --allow-code."
         )
-        for study, own in zip(studies, tables, strict=True)
+    Path(out).mkdir(parents=True, exist_ok=True)
+    papers = []
+    with closing(_executor(workers, scheduler)) as executor:
+        for study, tables, lock in prepared:
+            title = study.name if progress else None
+            runner = Runner(store, Locator(study.folder, data), executor, title)
+            made = provenance(study, only=only, local_data=data is not None)
+            papers.append(run_study(study, tables, lock, runner, made, Path(out)))
+    write_index(Path(out))
+    # Naming some files, or some claims, does not make the baseline's other papers disappear.
+    whole = not only and any(path.is_dir() for path in paths)
+    return Run(
+        papers, Path(out), None if before is None else drift.compare(before, papers, whole=whole)
+    )
+
+
+def validate(paths: Paths) -> list[Path]:
+    """Check claim files at every scale, and return them. Raises InputError. Runs nothing."""
+    files = every_scale(paths)
+    for studies in files:
+        # A file that never mentions a scale is the same at all of them.
+        for study in studies if "scales" in studies[0].document.text else studies[:1]:
+            if any(origin.entry.table for origin in study.origins.values()):
+                from harness.running.user_tables import read_tables, rehearse
+
+                rehearse(study, read_tables(study))
+    return [studies[0].document.path for studies in files]
+
+
+def lock(paths: Paths) -> dict[Path, list[str]]:
+    """Record each claim's meaning beside its file. Returns what is new in each lock."""
+    from harness.locks.lockfile import lock_path, write_lock
+    from harness.running.user_tables import read_tables
+
+    return {
+        lock_path(studies[0].document.path): write_lock(
+            [(study, read_tables(study, required=False)) for study in studies]
+        )
+        for studies in every_scale(paths)
+    }
+
+
+def plan(
+    paths: Paths,
+    *,
+    scale: str = "standard",
+    only: str | Sequence[str] = (),
+    cache: PathLike | None = None,
+    data_dir: PathLike | None = None,
+) -> list["PlannedJob"]:
+    """The jobs that a run could need, whether each is cached, and its expected time."""
+    from harness.access.sources import Locator
+    from harness.running.executors import Serial
+    from harness.running.planning import plan_study
+    from harness.running.runner import Runner
+    from harness.running.store import Store
+
+    store, data = Store(cache_folder(cache)), _data_folder(data_dir)
+    return [
+        job
+        for study in load_studies(paths, scale, [only] if isinstance(only, str) else only)
+        for job in plan_study(
+            study, Runner(store, Locator(study.folder, data, weights=False), Serial(), None)
+        )
     ]
-    if junit is not None:
-        write_files({Path(junit): junit_xml(papers)})
-    return Run(papers, Path(out), None if before is None else changes_since(before, papers, only))
+
+
+def compare(before: PathLike, after: PathLike) -> list[Difference]:
+    """How two saved runs differ."""
+    from harness.outputs import drift
+
+    is_folder_of_papers = result_files(Path(after))[0].parent.parent == Path(after)
+    return drift.compare(_saved(before), _saved(after), whole=is_folder_of_papers)
+
+
+def verify(path: PathLike) -> dict[Path, list[str]]:
+    """Recompute saved verdicts from their observations. Returns each folder's mismatches."""
+    from harness.outputs.verification import verify_folder
+
+    return {file.parent: verify_folder(file.parent) for file in result_files(Path(path))}

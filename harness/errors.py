@@ -1,4 +1,4 @@
-"""The error that bad input raises, and help with misspelt names."""
+"""The errors that bad input raises, and the messages that several readers share."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 KeyPath = tuple[str | int, ...]  # a place in a claim file, such as ("claims", 0, "id")
+MAX_TEXT_BYTES = 5_000_000
 _MOST_COMPARED = 5000
 _MOST_LISTED = 12
 
@@ -26,6 +27,18 @@ class ClaimError(Exception):
     def __init__(self, message: str, at: KeyPath) -> None:
         super().__init__(message)
         self.at = at
+
+
+def read_text(path: Path) -> str:
+    """A file that a person wrote."""
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise InputError(f"This file may hold at most {MAX_TEXT_BYTES:,} bytes.", path)
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("This is not UTF-8 text. Save it as UTF-8.", path) from None
+    except OSError as error:
+        raise InputError(f"Cannot read it: {error.strerror}.", path) from None
 
 
 def listing(names: Iterable[object]) -> str:

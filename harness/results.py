@@ -1,14 +1,18 @@
 """The contents of `results.json`. Reports are rendered from these records alone."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from harness.errors import InputError
 
 Verdict = Literal["pass", "fail", "inconclusive", "error", "skipped"]
 Fidelity = Literal["same", "reduced", "stand-in"]
 Interval = tuple[float | None, float | None]  # None is an open end
 RESULTS_FILE = "results.json"
+HISTORY_FILE = "history.jsonl"
 
 
 class Record(BaseModel):
@@ -34,13 +38,21 @@ class Points(Record):
 
 
 class Part(Record):
-    """One level or step of a check over levels."""
+    """One level or step of a check over levels, or the check under one set of analysis choices."""
 
     label: str
-    verdict: Verdict | None  # on its own 95% interval
+    verdict: Verdict | None  # on its own interval
     estimate: float | None
     interval: Interval
+    confidence: float = 0.95
     units: int
+
+
+class MarginRange(Record):
+    """How far one margin could move, the other staying, without changing the check's verdict."""
+
+    end: Literal["low", "high"]
+    stands: Interval
 
 
 class CheckResult(Record):
@@ -64,6 +76,8 @@ class CheckResult(Record):
     points: list[Points] = []
     parts: list[Part] = []
     needed: int | None = None  # how many of the parts must hold
+    margins: list[MarginRange] = []
+    variants: list[Part] = []  # they decide nothing
 
 
 class Series(Record):
@@ -100,6 +114,16 @@ class Stopping(Record):
     stopped_at: int
 
 
+class LockStatus(Record):
+    state: Literal["locked", "never locked", "changed"]
+    meaning: str  # hash of the claim as it ran
+    locked_meaning: str | None = None
+    locked_on: str | None = None
+    differences: list[str] = []  # since it was locked
+    amendments: list[str] = []  # changes that were locked over an earlier lock, with their dates
+    first_units: dict[str, int] = {}  # of each check on a table, when first seen under this lock
+
+
 class ClaimResult(Record):
     id: str
     verdict: Verdict
@@ -117,6 +141,35 @@ class ClaimResult(Record):
     estimates: list[CheckResult] = []
     figures: list[Figure] = []
     stopping: Stopping | None = None
+    experiments: list[str] = []  # those that its checks and preconditions use
+    lock: LockStatus | None = None
+
+
+class AuditFinding(Record):
+    kind: Literal["p-value", "effect", "attainable", "two-values", "repeated"]
+    status: Literal["inconsistent", "suspect", "unchecked", "consistent"]
+    entries: list[str]  # ids of the printed numbers concerned
+    text: str
+    changes_decision: bool = False
+
+
+class CommentRecord(Record):
+    """A review's comment, as the claim file records it."""
+
+    id: str
+    text: str
+    severity: Literal["major", "minor"]
+    section: str | None = None
+    # "claim" or "claim/check", to the verdict that would bear the comment out.
+    answered_by: dict[str, Literal["pass", "fail", "either"]] = {}
+    audit: list[str] = []
+    correction: str | None = None
+    untested: str | None = None
+
+
+class ReviewRecord(Record):
+    summary: str | None = None
+    comments: list[CommentRecord] = []
 
 
 class SourceRecord(Record):
@@ -127,7 +180,7 @@ class SourceRecord(Record):
 
 class ExperimentRecord(Record):
     name: str
-    uses: str | None = None  # None for a table
+    uses: str | None = None  # its registered name, function or command; None for a table
     parameters: dict[str, JsonValue] = {}  # with defaults filled in, so seeds are among them
     sources: list[SourceRecord] = []
     code: str | None = None  # hash of the source that its jobs import
@@ -138,13 +191,16 @@ class ExperimentRecord(Record):
     seconds: float = 0  # spent on its jobs, in this run or an earlier one
     rows: int = 0
     observations: str | None = None  # path inside the results folder
+    observations_sha256: str | None = None
     tallies: dict[str, int] = {}
     error: str | None = None
+    log: str | None = None  # the end of what a failed job printed
 
 
 class Provenance(Record):
     created: str  # ISO 8601, UTC
     command: str
+    only: list[str] = []  # the claims chosen, if not all
     claim_file: str  # its copy inside the results folder
     claim_file_sha256: str
     versions: dict[str, str]
@@ -166,9 +222,52 @@ class Results(Record):
     paper: PaperRecord
     scale: str
     claims: list[ClaimResult]
+    audit: list[AuditFinding] = []
+    review: ReviewRecord = Field(default_factory=ReviewRecord)
     experiments: list[ExperimentRecord]
     provenance: Provenance
 
+    @property
+    def has_errors(self) -> bool:
+        return any(experiment.error for experiment in self.experiments)
+
     @classmethod
-    def load(cls, folder: Path) -> "Results":
-        return cls.model_validate_json((folder / RESULTS_FILE).read_bytes())
+    def load(cls, path: str | os.PathLike[str]) -> "Results":
+        """From a paper's results folder, or its results.json."""
+        file = Path(path) / RESULTS_FILE if Path(path).is_dir() else Path(path)
+        try:
+            return cls.model_validate_json(file.read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read it: {error.strerror}.", file) from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = ": ".join(map(str, [*first["loc"][-1:], first["msg"]]))
+            raise InputError(
+                f"These are not results that this release reads ({problem}).", file
+            ) from None
+
+
+def result_files(path: Path) -> list[Path]:
+    """Those of a results.json, of a paper's folder, or of a folder of such folders."""
+    files = [each for each in (path, path / RESULTS_FILE) if each.is_file()]
+    if not (files := files or sorted(path.glob(f"*/{RESULTS_FILE}"))):
+        raise InputError(f"No {RESULTS_FILE} is here or one folder down.", path)
+    return files
+
+
+class PastRun(Record):
+    """One line of a paper's history.jsonl. Each part is a check, labelled "claim/check"."""
+
+    format: Literal[1] = 1
+    created: str
+    scale: str
+    checks: list[Part]
+
+
+class Difference(Record):
+    """One way in which a run differs from a baseline."""
+
+    paper: str
+    subject: str  # a claim, "claim/check", an experiment, or "" for the whole paper
+    text: str
+    drift: bool  # whether it fails the run; the rest is context

@@ -4,6 +4,7 @@ import hashlib
 import importlib.metadata
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from harness.access.packaged import PACKAGED
 from harness.jobs import Data, ExperimentError, Model, Source
@@ -16,7 +17,11 @@ MODEL_FILES = ["*.safetensors", "*.json", "*.txt", "*.model", "*.spm"]
 class Locator:
     """Locates each data set or model once. Folders are relative to `base`."""
 
-    def __init__(self, base: Path = Path(), data_dir: Path | None = None) -> None:
+    def __init__(
+        self, base: Path = Path(), data_dir: Path | None = None, *, weights: bool = True
+    ) -> None:
+        """Without `weights`, a hub model's revision is found and little is downloaded."""
+        self.model_files = MODEL_FILES if weights else ["config.json"]
         self.base = base
         self.data_dir = data_dir
         self._found: dict[Data | Model, Source | ExperimentError] = {}
@@ -37,8 +42,8 @@ class Locator:
         if data.name in PACKAGED:
             return _packaged(data.name)
         for root in (self.data_dir, self.base):
-            if root and (root / data.name).is_dir():
-                return _folder(data.name, root / data.name, data.config)
+            if root and (root / data.name).exists():
+                return _local(data.name, root / data.name, data.config)
         from huggingface_hub import dataset_info
 
         try:
@@ -52,16 +57,25 @@ class Locator:
 
     def _model(self, model: Model) -> Source:
         if (self.base / model.name).is_dir():
-            return _folder(model.name, self.base / model.name)
+            return _local(model.name, self.base / model.name)
         from huggingface_hub import snapshot_download
+        from tqdm import tqdm
+
+        class Bar(tqdm):
+            """Shown on a terminal only, and only for a download that takes a while."""
+
+            def __init__(self, *arguments: Any, **options: Any) -> None:
+                options.pop("name", None)
+                super().__init__(*arguments, **{**options, "disable": None, "delay": 2})
 
         try:
             folder = snapshot_download(
                 model.name,
                 revision=model.revision,
-                allow_patterns=MODEL_FILES,
+                allow_patterns=self.model_files,
                 ignore_patterns=["*/*"],
                 etag_timeout=HUB_TIMEOUT_SECONDS,
+                tqdm_class=Bar,
             )
         except Exception as error:
             raise ExperimentError(
@@ -79,17 +93,20 @@ def file_hash(path: Path) -> str:
 def _visible_files(folder: Path) -> Iterable[Path]:
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith(".") for part in parts):
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
             yield path
 
 
-def _folder(name: str, folder: Path, config: str | None = None) -> Source:
-    listing = "\n".join(
-        f"{path.relative_to(folder).as_posix()} {file_hash(path)}"
-        for path in _visible_files(folder)
-    )
-    digest = hashlib.sha256(listing.encode()).hexdigest()
-    return Source(name, str(folder.resolve()), f"sha256:{digest}", config)
+def _local(name: str, path: Path, config: str | None = None) -> Source:
+    if path.is_dir():
+        listing = "\n".join(
+            f"{file.relative_to(path).as_posix()} {file_hash(file)}"
+            for file in _visible_files(path)
+        )
+        digest = hashlib.sha256(listing.encode()).hexdigest()
+    else:
+        digest = file_hash(path)
+    return Source(name, str(path.resolve()), f"sha256:{digest}", config)
 
 
 def _packaged(name: str) -> Source:

@@ -11,6 +11,21 @@ Scale = Literal["quick", "standard", "paper"]
 SCALES: tuple[Scale, ...] = ("quick", "standard", "paper")
 Scales = Annotated[tuple[Scale, ...], Field(min_length=1)]
 Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=120)]
+Choice = Literal[
+    "where",
+    "measure",
+    "unit",
+    "method",
+    "missing",
+    "paired",
+    "statistic",
+    "quantile",
+    "ranks",
+    "fit",
+    "log",
+    "bounds",
+    "experiment",
+]
 FITS = ("slope", "intercept", "r_squared", "correlation")
 
 
@@ -63,7 +78,9 @@ def _unit_shorthand(unit: Any) -> Any:
     return unit if isinstance(unit, dict | Units) else {"columns": unit}
 
 
-Unit = Annotated[Units, BeforeValidator(_unit_shorthand, json_schema_input_type=Any)]
+Unit = Annotated[
+    Units, BeforeValidator(_unit_shorthand, json_schema_input_type=str | list[str] | Units)
+]
 
 
 class Printed(Parameters):
@@ -172,6 +189,10 @@ class Check(Estimate):
 
     expect: Expect
     holds: Literal["all", "any", "most"] | Annotated[int, Field(ge=1)] = "all"
+    # Other analysis choices: a key of the check, to the values to try in its place.
+    vary: dict[Choice, Annotated[tuple[Any, ...], Field(min_length=1)]] = Field(
+        default_factory=dict
+    )
 
     @field_validator("expect", mode="before")
     @classmethod

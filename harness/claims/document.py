@@ -3,6 +3,7 @@
 Scalars stay text, so that the type of the field they fill decides what they mean.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +11,8 @@ from typing import Any
 
 import yaml
 
-from harness.errors import InputError, KeyPath
+from harness.errors import InputError, KeyPath, read_text
 
-MAX_BYTES = 5_000_000
 MAX_DEPTH = 40
 MAX_VALUES = 500_000  # with every alias written out
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -20,6 +20,23 @@ _NULLS = {"", "~", "null", "Null", "NULL"}
 
 class Unquoted(str):
     """A scalar typed without quotes. It may be a number where no field gives a type."""
+
+
+def typed(value: Any) -> Any:
+    """Unquoted scalars as JSON would read them, for values that fill no typed field."""
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if not isinstance(value, Unquoted):
+        return value
+    if value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if re.fullmatch(r"[-+]?(0|[1-9]\d{0,17})", value):
+        return int(value)
+    # Leading zeros and long exponents mark ids, such as 007 and 695e0514.
+    is_number = re.fullmatch(r"[-+]?((0|[1-9]\d{0,17})(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?", value)
+    return float(value) if is_number else str(value)
 
 
 class _Mapping(dict[str, Any]):
@@ -45,14 +62,7 @@ class Document:
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise InputError(f"A claim file holds at most {MAX_BYTES:,} bytes.", path)
-            text = path.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError("This is not UTF-8 text. Save it as UTF-8.", path) from None
-        except OSError as error:
-            raise InputError(f"Cannot read it: {error.strerror}.", path) from None
+        text = read_text(path)
         try:
             return cls(path, text, _Composer(path, text).document())
         except yaml.MarkedYAMLError as error:

@@ -15,7 +15,7 @@ def _listed(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [given]
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=Any)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 
 
 def level_text(level: Level) -> str:
@@ -103,7 +103,10 @@ def _shorthand(given: Any) -> Any:
     return given if isinstance(given, dict | Filter) else {"in": given}
 
 
-Where = dict[str, Annotated[Filter, BeforeValidator(_shorthand, json_schema_input_type=Any)]]
+Where = dict[
+    str,
+    Annotated[Filter, BeforeValidator(_shorthand, json_schema_input_type=str | list[str] | Filter)],
+]
 
 
 def describe(where: Mapping[str, Filter]) -> str:

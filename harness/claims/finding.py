@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from harness.claims.checks import SCALES
+from harness.claims.checks import SCALES, Scale
 from harness.claims.document import Document
 from harness.claims.schema import ClaimFile
 from harness.claims.study import Study, at_scale, read_claim_file
@@ -13,6 +13,7 @@ from harness.errors import InputError, unknown
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
+SHIPPED = "shipped:"
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -20,9 +21,43 @@ def _claim_files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in _SUFFIXES)
 
 
-def read_claim_files(paths: Paths) -> list[tuple[Document, ClaimFile]]:
+def listed(paths: Paths) -> list[Path]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [_shipped(os.fspath(path)) or Path(path) for path in given]
+
+
+def _shipped(name: str) -> Path | None:
+    """`shipped:` is all the studies that come with the package, and `shipped:NAME` is one."""
+    if not name.startswith(SHIPPED):
+        return None
+    package = Path(__file__).parent.parent
+    # A wheel carries them inside the package, and a checkout beside it.
+    folder = package / "shipped" if (package / "shipped").is_dir() else package.parent / "claims"
+    files = {"": folder} | {path.stem: path for path in _claim_files_in(folder)}
+    if (stem := name.removeprefix(SHIPPED)) not in files:
+        raise InputError(unknown("shipped study", stem, filter(None, files)))
+    return files[stem]
+
+
+def scale_named(name: str) -> Scale:
+    for scale in SCALES:
+        if scale == name:
+            return scale
+    raise InputError(unknown("scale", name, SCALES))
+
+
+def every_scale(paths: Paths) -> list[list[Study]]:
+    """For each file, a validated study at each scale."""
+    files = [[at_scale(*file, scale) for scale in SCALES] for file in read_claim_files(paths)]
+    for studies in files:
+        for study in studies:
+            validate_declared(study)
+    return files
+
+
+def claim_paths(paths: Paths) -> list[Path]:
     files: dict[str, Path] = {}
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in listed(paths):
         if not path.exists():
             near = [str(each) for each in _claim_files_in(path.parent)]
             raise InputError(unknown("file or folder", str(path), near))
@@ -34,14 +69,16 @@ def read_claim_files(paths: Paths) -> list[tuple[Document, ClaimFile]]:
                 raise InputError(f"Its results would overwrite those of {other}. Rename it.", file)
     if not files:
         raise InputError("Name at least one claim file.")
-    return [read_claim_file(path) for path in files.values()]
+    return list(files.values())
+
+
+def read_claim_files(paths: Paths) -> list[tuple[Document, ClaimFile]]:
+    return [read_claim_file(path) for path in claim_paths(paths)]
 
 
 def load_studies(paths: Paths, scale: str, only: Sequence[str] = ()) -> list[Study]:
     """With `only`, files that hold none of those claims are left out."""
-    chosen = next((each for each in SCALES if each == scale), None)
-    if chosen is None:
-        raise InputError(unknown("scale", scale, SCALES))
+    chosen = scale_named(scale)
     files = read_claim_files(paths)
     ids = [claim.id for _, file in files for claim in file.claims]
     for claim in only:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from harness.claims.checks import SCALES, Check, Estimate, Id, Scale, Scales, given
 from harness.claims.filters import Names, Where
+from harness.claims.printed import AuditEntry
+from harness.claims.review import Review
 from harness.experiment import Parameters
 
 FORMAT = 1
@@ -22,13 +24,30 @@ class Paper(Parameters):
 class ExperimentEntry(Parameters):
     uses: str | None = None
     table: str | None = None
+    python: str | None = None
+    command: tuple[str, ...] | None = Field(None, min_length=1)
     parameters: dict[str, Any] = Field(default_factory=dict, alias="with")
+    inputs: Names = ()
+    timeout: PositiveFloat | None = None
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _no_shell(cls, command: Any) -> Any:
+        if isinstance(command, str):
+            raise ValueError("A command runs without a shell. List its words: [python, train.py]")
+        return command
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
-        if len(given(self, "uses", "table")) != 1:
-            raise ValueError("Give exactly one of `uses` and `table`")
+        if len(given(self, "uses", "table", "python", "command")) != 1:
+            raise ValueError("Give exactly one of `uses`, `table`, `python` and `command`")
+        if (self.inputs or self.timeout) and not self.runs_own_code:
+            raise ValueError("`inputs` and `timeout` go with `python` or `command`")
         return self
+
+    @property
+    def runs_own_code(self) -> bool:
+        return bool(self.python or self.command)
 
 
 class Departure(Parameters):
@@ -110,12 +129,17 @@ class Claim(Parameters):
             raise ValueError("Add a `falsifier`: the result that would refute this claim")
         if self.checks and self.untested:
             raise ValueError("A claim with `checks` is not `untested`. Keep one")
+        if any(precondition.vary for precondition in self.preconditions):
+            raise ValueError("`vary` goes with checks, not preconditions")
         if list(self.looks) != sorted(set(self.looks)):
             raise ValueError("`looks` are numbers of units, in rising order")
-        everything = (*self.preconditions, *self.checks, *self.estimates)
         for scale in SCALES:
-            _distinct("checks", (check.id for check in everything if scale in check.scales))
+            _distinct("checks", (check.id for check in self.everything if scale in check.scales))
         return self
+
+    @property
+    def everything(self) -> tuple[Estimate, ...]:
+        return (*self.preconditions, *self.checks, *self.estimates)
 
 
 class ClaimFile(Parameters):
@@ -124,7 +148,9 @@ class ClaimFile(Parameters):
     experiments: dict[Id, ExperimentEntry] = Field(default_factory=dict)
     scales: dict[Scale, tuple[Change, ...]] = Field(default_factory=dict)
     deviations: tuple[Departure, ...] = ()
-    claims: tuple[Claim, ...] = Field(min_length=1)
+    claims: tuple[Claim, ...] = ()
+    audit: tuple[AuditEntry, ...] = Field((), max_length=2000)
+    review: Review = Field(default_factory=Review)
 
     @field_validator("format")
     @classmethod
@@ -133,8 +159,14 @@ class ClaimFile(Parameters):
             raise ValueError(f"This release reads format {FORMAT}, not {number}")
         return number
 
-    @field_validator("claims")
+    @field_validator("claims", "audit")
     @classmethod
-    def _distinct_claims(cls, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
-        _distinct("claims", (claim.id for claim in claims))
-        return claims
+    def _distinct_ids(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        _distinct("entries", (entry.id for entry in entries))
+        return entries
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.claims or self.audit):
+            raise ValueError("The key `claims` is missing or empty")
+        return self

@@ -1,13 +1,15 @@
 """Mistakes that can be found from an experiment's declaration, before it runs."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 
 from harness.claims.filters import describe, level_text, readings, tagged
+from harness.claims.origins import Origin
 from harness.claims.queries import Comparison, Query, Tree, queries
-from harness.claims.study import Origin, Study, located
+from harness.claims.study import Study, located
 from harness.errors import ClaimError, KeyPath, listing, unknown
-from harness.experiment import Column, Experiment
+from harness.experiment import Column
 from harness.jobs import Level
 
 Labels = Mapping[str, Level]
@@ -59,18 +61,19 @@ def partial_overlap(at: KeyPath, unit: Sequence[str], unmatched: Sequence[str]) 
 
 
 def validate_declared(study: Study) -> None:
-    declared = {
-        name: _Declaration(origin, origin.parameters.columns())
-        for name, origin in study.origins.items()
-        if isinstance(origin.parameters, Experiment)
-    }
     with located(study.document):
+        declared = {
+            name: _Declaration(origin) for name, origin in study.origins.items() if origin.jobs
+        }
         for claim in study.claims:
             for query in claim.queries:
                 if query.experiment in declared:
                     declared[query.experiment].validate(query)
-            if claim.spec.looks and any(q.experiment not in declared for q in claim.queries):
+            if claim.spec.looks and any(q.experiment not in declared for q in claim.evidence):
                 message = "`looks` need experiments that run. A table already has all its rows."
+                raise ClaimError(message, (*claim.at, "looks"))
+            if claim.spec.looks and any(asked.spec.exact for asked in claim.checks):
+                message = "An `exact` check needs all its rows, so its claim cannot have `looks`."
                 raise ClaimError(message, (*claim.at, "looks"))
             for asked in (*claim.preconditions, *claim.checks):
                 if asked.spec.unit.design == "simple" and not asked.spec.repeats_over:
@@ -78,15 +81,17 @@ def validate_declared(study: Study) -> None:
 
 
 class _Declaration:
-    def __init__(self, origin: Origin, columns: Mapping[str, Column]) -> None:
-        self.columns = columns
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+        # A user's code has further columns, which only running it reveals.
+        self.columns = ChainMap(dict(origin.columns), defaultdict(lambda: Column("attribute", "")))
         self.labels = [dict(each) for each in {tuple(j.labels.items()): 0 for j in origin.jobs}]
 
     def matching(self, query: Query) -> list[Labels]:
         return [labels for labels in self.labels if query.wants(labels)]
 
     def is_label(self, column: str) -> bool:
-        return all(column in labels for labels in self.labels)
+        return column in self.origin.label_levels
 
     def levels(self, column: str, among: Sequence[Labels]) -> Sequence[Level] | None:
         if self.is_label(column):
@@ -94,7 +99,8 @@ class _Declaration:
         return self.columns[column].levels
 
     def validate(self, query: Query) -> None:
-        require_columns(query, self.columns)
+        if self.origin.entry.uses:
+            require_columns(query, self.origin.columns)
         for name in query.numeric:
             if self.columns[name].type is str:
                 raise ClaimError(f"'{name}' holds text, not numbers.", query.columns[name])
@@ -105,7 +111,7 @@ class _Declaration:
             raise no_rows(query)
         # A filter on an attribute may leave one level of a condition, which only the rows can tell.
         if all(self.columns[name].role != "attribute" for name in (*query.where, *query.units)):
-            for name, column in self.columns.items():
+            for name, column in self.origin.columns.items():
                 if column.role == "condition" and name not in query.columns:
                     self._require_constant(query, name, matching)
 

@@ -1,44 +1,102 @@
-"""A paper's results folder."""
+"""Writing a paper's results folder, and the index over such folders."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet
+from filelock import FileLock
+from pydantic import ValidationError
 
 from harness.atomic import write_files
+from harness.errors import InputError
+from harness.reports.index import render_index
 from harness.reports.render import render
-from harness.results import RESULTS_FILE, Results
+from harness.results import HISTORY_FILE, RESULTS_FILE, PastRun, Results
+from harness.verdicts.checks import as_part
+
+LAST_GOOD = "last-good"
+_OURS = '<meta name="generator" content="claim-harness">'
 
 
-def write_folder(
-    folder: Path, results: Results, claim_text: str, observations: Mapping[str, pa.Table]
-) -> None:
-    files = {results.provenance.claim_file: claim_text.encode()}
-    for experiment in results.experiments:
-        if experiment.observations:
-            files[experiment.observations] = _parquet(observations[experiment.name])
-    files |= render(results)
-    files[RESULTS_FILE] = results.model_dump_json(indent=1).encode() + b"\n"
-    stale = _written_before(folder) - {folder / name for name in files}
-    write_files({folder / name: contents for name, contents in files.items()})
-    for path in stale:
-        path.unlink(missing_ok=True)
-
-
-def _parquet(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    pyarrow.parquet.write_table(table, sink, compression="zstd")
-    return bytes(sink.getvalue())
-
-
-def _written_before(folder: Path) -> set[Path]:
-    """Files that an earlier run's own results and report name. Nothing else is ever removed."""
+def saved_results(folder: Path) -> Results | None:
     try:
-        named = (folder / RESULTS_FILE).read_text("utf-8") + (folder / "report.md").read_text(
-            "utf-8"
-        )
-    except (OSError, UnicodeDecodeError):
+        return Results.load(folder / RESULTS_FILE)
+    except InputError:
+        return None
+
+
+def write_folder(out: Path, results: Results, files: Mapping[str, bytes]) -> None:
+    """`files` are the claim file and observations. Runs that share `out` take turns."""
+    folder = out / results.name
+    contents = {**files, **render(results, earlier=folder)}
+    out.mkdir(parents=True, exist_ok=True)
+    with FileLock(out / ".lock"):
+        before = saved_results(folder)
+        earlier = _files_of(folder, before)
+        kept = _files_of(folder / LAST_GOOD, saved_results(folder / LAST_GOOD))
+        written = {}
+        if results.has_errors and before and not before.has_errors:
+            written = {folder / LAST_GOOD / p.relative_to(folder): p.read_bytes() for p in earlier}
+        elif results.has_errors:
+            kept = set()
+        written |= {folder / name: content for name, content in contents.items()}
+        written[folder / HISTORY_FILE] = _history_with(folder, results)
+        # Last, so that whoever finds new results finds all that they name.
+        written[folder / RESULTS_FILE] = results.model_dump_json(indent=1).encode() + b"\n"
+        write_files(written)
+        for path in (earlier | kept) - set(written):
+            path.unlink(missing_ok=True)
+        for emptied in sorted({path.parent for path in kept}, reverse=True):
+            with suppress(OSError):
+                emptied.rmdir()
+
+
+def _files_of(folder: Path, results: Results | None) -> set[Path]:
+    """What a run wrote there, by its own account. Nothing else is ever removed."""
+    if results is None:
         return set()
-    ours = [*folder.glob("observations/*.parquet"), *folder.glob("figures/*.svg")]
-    return {path for path in ours if path.relative_to(folder).as_posix() in named}
+    report = folder / "report.md"
+    linked = report.read_text("utf-8") if report.exists() else ""
+    names = {RESULTS_FILE, "report.html", "report.md", "badge.svg", results.provenance.claim_file}
+    names |= {record.observations for record in results.experiments if record.observations}
+    present = {
+        p.relative_to(folder).as_posix(): p
+        for pattern in ("*", "*/*")
+        for p in folder.glob(pattern)
+    }
+    return {path for name, path in present.items() if name in names or f"({name})" in linked}
+
+
+def _history_with(folder: Path, results: Results) -> bytes:
+    checks = [
+        as_part(f"{claim.id}/{check.id}", check)
+        for claim in results.claims
+        for check in claim.checks
+    ]
+    line = PastRun(created=results.provenance.created, scale=results.scale, checks=checks)
+    path = folder / HISTORY_FILE
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    return b"\n".join([*lines, line.model_dump_json().encode(), b""])
+
+
+def read_history(folder: Path) -> list[PastRun]:
+    """A line that a merge or an edit has spoilt stays in the file and is not drawn."""
+    path, runs = folder / HISTORY_FILE, []
+    for line in path.read_bytes().splitlines() if path.exists() else []:
+        with suppress(ValidationError):
+            runs.append(PastRun.model_validate_json(line))
+    return runs
+
+
+def write_index(out: Path) -> None:
+    """An index.html that is someone else's is left alone."""
+    page = out / "index.html"
+    if page.exists() and _OURS.encode() not in page.read_bytes():
+        return
+    saved = {
+        path.parent: saved_results(path.parent) for path in sorted(out.glob(f"*/{RESULTS_FILE}"))
+    }
+    papers = [
+        (r, read_history(folder)) for folder, r in saved.items() if r and r.name == folder.name
+    ]
+    write_files({out / name: content for name, content in render_index(papers).items()})

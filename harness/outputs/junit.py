@@ -5,31 +5,58 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from harness.results import Results
+from harness.results import ClaimResult, Difference, Results
 
-_TAGS = {"fail": "failure", "inconclusive": "failure", "error": "error", "skipped": "skipped"}
+_TAGS = {"pass": None, "error": "error", "skipped": "skipped"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def junit_xml(papers: Sequence[Results]) -> bytes:
-    root = ElementTree.Element("testsuites")
+def outcome_of(claim: ClaimResult, drift: Sequence[Difference] | None) -> tuple[str, str]:
+    """A claim as a test: its outcome and message. Against a baseline, only drift fails it."""
+    checks = [
+        f"{check.id}: {check.verdict}, {check.estimate} in {list(check.interval)}. {check.reason}"
+        for check in (*claim.preconditions, *claim.checks)
+    ]
+    message = "\n".join([f"{claim.verdict}: {claim.reason}", *checks])
+    if drift and claim.verdict != "error":
+        return "drift", _drift_text(drift)
+    expected = drift is not None and claim.verdict in ("fail", "inconclusive")
+    return "pass" if expected else claim.verdict, message
+
+
+def _drift_text(drift: Sequence[Difference]) -> str:
+    return "\n".join(f"{each.subject or each.paper}: {each.text}" for each in drift)
+
+
+def junit_xml(papers: Sequence[Results], differences: Sequence[Difference] | None = None) -> bytes:
+    drift: dict[tuple[str, str], list[Difference]] = {}
+    for each in (each for each in differences or () if each.drift):
+        drift.setdefault((each.paper, each.subject.partition("/")[0]), []).append(each)
+    cases: dict[str, list[ElementTree.Element]] = {paper.name: [] for paper in papers}
     for paper in papers:
-        tags = Counter(_TAGS.get(claim.verdict) for claim in paper.claims)
-        suite = ElementTree.SubElement(
-            root,
-            "testsuite",
-            name=paper.name,
-            tests=str(len(paper.claims)),
-            failures=str(tags["failure"]),
-            errors=str(tags["error"]),
-            skipped=str(tags["skipped"]),
-        )
         for claim in paper.claims:
-            case = ElementTree.SubElement(suite, "testcase", classname=paper.name, name=claim.id)
-            if tag := _TAGS.get(claim.verdict):
-                detail = ElementTree.SubElement(case, tag, type=claim.verdict, message=claim.reason)
-                detail.text = "\n".join(
-                    [claim.statement, *(f"{c.id}: {c.verdict}. {c.reason}" for c in claim.checks)]
-                )
+            own = None if differences is None else drift.pop((paper.name, claim.id), [])
+            cases[paper.name].append(_case(paper.name, claim.id, *outcome_of(claim, own)))
+    for (name, claim_id), gone in drift.items():
+        cases.setdefault(name, []).append(_case(name, claim_id or name, "drift", _drift_text(gone)))
+    root = ElementTree.Element("testsuites")
+    for name, own in cases.items():
+        tags = Counter(child.tag for case in own for child in case)
+        counts = {
+            "tests": len(own),
+            "failures": tags["failure"],
+            "errors": tags["error"],
+            "skipped": tags["skipped"],
+        }
+        attributes = {"name": name, **{key: str(count) for key, count in counts.items()}}
+        ElementTree.SubElement(root, "testsuite", attributes).extend(own)
     ElementTree.indent(root)
     return _NOT_IN_XML.sub("\ufffd", ElementTree.tostring(root, "unicode")).encode()
+
+
+def _case(paper: str, name: str, kind: str, message: str) -> ElementTree.Element:
+    case = ElementTree.Element("testcase", classname=paper, name=name)
+    if tag := _TAGS.get(kind, "failure"):
+        first = message.partition("\n")[0]
+        ElementTree.SubElement(case, tag, type=kind, message=first).text = message
+    return case

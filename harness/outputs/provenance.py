@@ -1,7 +1,6 @@
 """What a run used, in a form that names no person, host or absolute path."""
 
 import hashlib
-import importlib.metadata
 import platform
 import shlex
 from collections.abc import Sequence
@@ -9,18 +8,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.access.sources import file_hash
-from harness.claims.study import Study
+from harness.claims.own_code import what_runs
+from harness.claims.study import Study, code_to_run
 from harness.jobs import Data, ExperimentError, Job, Model
 from harness.results import ExperimentRecord, Provenance, SourceRecord
 from harness.running.entries import Entry
 from harness.running.hardware import describe_hardware
-from harness.running.keys import job_code, version
+from harness.running.keys import job_code, libraries, lineage, version
 from harness.running.observer import JobObserver
-from harness.running.runner import Runner, lineage
+from harness.running.runner import Runner
 from harness.running.tasks import Failure
 
 CLAIM_FILE_COPY = "claim-file.yaml"
-_JUDGING_LIBRARIES = ("claim-harness", "numpy", "scipy", "pyarrow")
+_JUDGING_LIBRARIES = ("claim-harness", "numpy", "scipy", "pyarrow", "matplotlib")
+
+
+def judging_versions() -> dict[str, str]:
+    return {
+        "python": platform.python_version(),
+        **{name: version(name) for name in _JUDGING_LIBRARIES},
+    }
 
 
 def provenance(study: Study, *, only: Sequence[str], local_data: bool) -> Provenance:
@@ -31,13 +38,14 @@ def provenance(study: Study, *, only: Sequence[str], local_data: bool) -> Proven
     ours = [claim.spec.id for claim in study.claims if claim.spec.id in only]
     words += [word for claim in ours for word in ("--only", claim)]
     words += ["--data-dir", "DATA_DIR"] if local_data else []
-    versions = {name: importlib.metadata.version(name) for name in _JUDGING_LIBRARIES}
+    words += ["--allow-code"] if code_to_run(study) else []
     return Provenance(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         command=shlex.join(words),
+        only=ours,
         claim_file=CLAIM_FILE_COPY,
         claim_file_sha256=hashlib.sha256(study.document.text.encode()).hexdigest(),
-        versions={"python": platform.python_version(), **versions},
+        versions=judging_versions(),
         hardware=describe_hardware(),
     )
 
@@ -46,7 +54,7 @@ def experiment_record(name: str, observer: JobObserver) -> ExperimentRecord:
     origin, table, runner = observer.study.origins[name], observer.tables[name], observer.runner
     record = ExperimentRecord(
         name=name,
-        uses=origin.entry.uses,
+        uses=what_runs(origin.entry),
         parameters=origin.parameters.model_dump(mode="json", by_alias=True, exclude_none=True),
         rows=len(table),
         observations=f"observations/{name}.parquet" if len(table) else None,
@@ -57,9 +65,7 @@ def experiment_record(name: str, observer: JobObserver) -> ExperimentRecord:
         return record.model_copy(update={"sources": [source]})
     everything = lineage(observer.jobs_of(name))
     jobs = [each for each in everything if isinstance(each, Job)]
-    # A dependency of jobs that were all in the store has not been looked up yet.
-    runner.recall_all(jobs)
-    outcomes = [runner.outcomes.get(job) for job in jobs]
+    outcomes = [runner.outcome(job) for job in jobs]
     entries = [outcome for outcome in outcomes if isinstance(outcome, Entry)]
     failure = next((outcome for outcome in outcomes if isinstance(outcome, Failure)), None)
     tallies: dict[str, set[str | int]] = {}
@@ -67,18 +73,19 @@ def experiment_record(name: str, observer: JobObserver) -> ExperimentRecord:
         for label, ids in entry.tallies.items():
             tallies.setdefault(label, set()).update(ids)
     computed = len(runner.computed.intersection(jobs))
-    libraries = {library for job in jobs for library in job.libraries} if entries else set()
+    versions = {n: v for job in jobs if entries for n, v in libraries(job).items() if v != "absent"}
     return record.model_copy(
         update={
             "sources": _sources([each for each in everything if not isinstance(each, Job)], runner),
             "code": hashlib.sha256(repr(sorted(set(map(job_code, jobs)))).encode()).hexdigest(),
-            "libraries": {library: version(library) for library in sorted(libraries)},
+            "libraries": dict(sorted(versions.items())),
             "hardware": sorted({entry.hardware for entry in entries}),
             "computed": computed,
             "reused": len(entries) - computed,
             "seconds": round(sum(entry.seconds for entry in entries), 1),
             "tallies": {label: len(ids) for label, ids in sorted(tallies.items())},
             "error": failure.message if failure else None,
+            "log": (failure and failure.log) or None,
         }
     )
 

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import importlib.metadata
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -36,15 +36,37 @@ def dependencies(job: Job) -> list[Job]:
     return [found for found in inputs(job) if isinstance(found, Job)]
 
 
+def lineage(jobs: Iterable[Job]) -> list[Job | Data | Model]:
+    """These jobs, and every job, data set and model that they rest on."""
+    found: dict[Job | Data | Model, None] = {}
+    waiting: list[Job | Data | Model] = list(jobs)
+    while waiting:
+        if (each := waiting.pop()) not in found:
+            found[each] = None
+            waiting += inputs(each) if isinstance(each, Job) else []
+    return list(found)
+
+
 def job_code(job: Job) -> str:
     return code_hash(job.function.partition(":")[0], type(job).__module__)
 
 
+def libraries(job: Job) -> dict[str, str]:
+    return {name.rstrip("?"): version(name) for name in job.libraries}
+
+
+def software(job: Job) -> dict[str, str]:
+    return {"measuring code": job_code(job), **libraries(job)}
+
+
 @cache
 def version(distribution: str) -> str:
+    """A name that ends in ? need not be installed."""
     try:
-        return importlib.metadata.version(distribution)
+        return importlib.metadata.version(distribution.rstrip("?"))
     except importlib.metadata.PackageNotFoundError:
+        if distribution.endswith("?"):
+            return "absent"
         raise ExperimentError(
             f"{distribution} is not installed. Install the `models` extra of claim-harness."
         ) from None
@@ -61,7 +83,7 @@ class Keys:
             identity = {
                 "function": job.function,
                 "code": job_code(job),
-                "libraries": {name: version(name) for name in job.libraries},
+                "libraries": libraries(job),
                 "settings": _settings(job),
             }
             text = json.dumps(identity, sort_keys=True, default=self._identity)

@@ -1,32 +1,23 @@
 """A study's tables: users' files as they are, and experiments' rows as their jobs are run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
 
-from harness.claims.study import Origin, Study
-from harness.experiment import Column, Experiment
+from harness.claims.origins import Origin
+from harness.claims.study import ScaledClaim, Study
+from harness.claims.validation import require_columns
 from harness.jobs import Job
 from harness.running.entries import Entry
 from harness.running.runner import Runner
 from harness.running.tasks import Failure
+from harness.tables.reading import tidy_table
 from harness.tables.table import Table
 from harness.verdicts.looks import Need
 from harness.verdicts.rows import LOOK_COLUMN
 
 _ARROW_TYPES = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.large_string()}
-
-
-def declared_columns(origin: Origin) -> dict[str, Column]:
-    """With the levels that job labels give, since a run may leave some of those jobs out."""
-    assert isinstance(origin.parameters, Experiment)
-    columns = dict(origin.parameters.columns())
-    for name, column in columns.items():
-        if all(name in job.labels for job in origin.jobs):
-            levels = list(dict.fromkeys(job.labels[name] for job in origin.jobs))
-            columns[name] = replace(column, levels=levels)
-    return columns
 
 
 def _units_needed(job: Job) -> int:
@@ -38,56 +29,81 @@ class JobObserver:
         self.study = study
         self.runner = runner
         self.tables = dict(user_tables)
-        # For each experiment, the places of the jobs that have been asked for.
-        self.asked: dict[str, set[int]] = {name: set() for name in study.origins}
-        self._places: dict[Need, list[int]] = {}
+        self._asked: dict[str, set[Job]] = {name: set() for name in study.origins}
+        self._jobs: dict[Need, list[Job]] = {}
 
-    def places(self, need: Need) -> list[int]:
-        if need not in self._places:
+    def jobs_for(self, need: Need) -> list[Job]:
+        if need not in self._jobs:
             query, look = need
-            self._places[need] = [
-                place
-                for place, job in enumerate(self.study.origins[query.experiment].jobs)
+            self._jobs[need] = [
+                job
+                for job in self.study.origins[query.experiment].jobs
                 if (look is None or _units_needed(job) <= look) and query.wants(job.labels)
             ]
-        return self._places[need]
-
-    def ask(self, needs: Sequence[Need]) -> list[Job]:
-        """Every job asked for so far."""
-        for need in needs:
-            self.asked[need[0].experiment].update(self.places(need))
-        return [job for name in self.asked for job in self.jobs_of(name)]
+        return self._jobs[need]
 
     def jobs_of(self, name: str) -> list[Job]:
-        return [self.study.origins[name].jobs[place] for place in sorted(self.asked[name])]
+        """Those asked for so far, in the experiment's own order."""
+        return [job for job in self.study.origins[name].jobs if job in self._asked[name]]
+
+    def looks(self, claim: ScaledClaim) -> list[int]:
+        needs = [(query, None) for asked in claim.checks for query in asked.queries]
+        jobs = [job for need in needs if claim.spec.looks for job in self.jobs_for(need)]
+        planned = max(map(_units_needed, jobs), default=0)
+        early = [look for look in claim.spec.looks if look < planned]
+        return [*early, planned] if early else []
 
     def observe(self, needs: Sequence[Need]) -> Mapping[str, Table]:
-        self.runner.obtain(self.ask(needs))
+        self._try_own_code(needs)
+        for need in needs:
+            self._asked[need[0].experiment].update(self.jobs_for(need))
+        self.runner.obtain(job for name in self._asked for job in self.jobs_of(name))
         for name in {query.experiment for query, _ in needs}:
-            if self.study.origins[name].jobs:
-                self.tables[name] = self._table(name)
+            if (origin := self.study.origins[name]).jobs:
+                self.tables[name] = self._table(origin, self.jobs_of(name))
         return self.tables
 
     def trouble(self, need: Need) -> str | None:
-        origin = self.study.origins[need[0].experiment]
-        for place in self.places(need):
-            if isinstance(outcome := self.runner.outcomes[origin.jobs[place]], Failure):
-                return f"The experiment {origin.name} could not run. {outcome.message}"
+        for job in self.jobs_for(need):
+            if isinstance(outcome := self.runner.outcomes[job], Failure):
+                return f"The experiment '{need[0].experiment}' could not run. {outcome.message}"
         return None
 
-    def _table(self, name: str) -> Table:
-        columns = declared_columns(self.study.origins[name])
-        kinds = {column: _ARROW_TYPES[columns[column].type] for column in columns}
-        schema = pa.schema({**kinds, LOOK_COLUMN: pa.int64()})
-        parts = [schema.empty_table()]
-        for job in self.jobs_of(name):
+    def _try_own_code(self, needs: Sequence[Need]) -> None:
+        """Only running a user's code shows its columns, so one seed goes ahead of the others."""
+        origins = self.study.origins
+        own = [need for need in needs if origins[need[0].experiment].entry.runs_own_code]
+        first = {
+            need[0]: [job for job in jobs if job.units == jobs[0].units]
+            for need in own
+            if (jobs := self.jobs_for(need))
+        }
+        self.runner.obtain(job for jobs in first.values() for job in jobs)
+        for query, jobs in first.items():
+            if all(isinstance(self.runner.outcomes[job], Entry) for job in jobs):
+                require_columns(query, self._table(origins[query.experiment], jobs).columns)
+
+    def _labelled(self, jobs: Sequence[Job]) -> Iterator[pa.Table]:
+        for job in jobs:
             if isinstance(entry := self.runner.outcomes[job], Entry) and entry.rows.num_rows:
                 constants = {**job.labels, LOOK_COLUMN: _units_needed(job)}
-                arrays = [
-                    pa.repeat(constants[column], entry.rows.num_rows)
-                    if column in constants
-                    else entry.rows[column]
-                    for column in schema.names
-                ]
-                parts.append(pa.table(arrays, names=schema.names).cast(schema))
-        return Table(pa.concat_tables(parts).combine_chunks(), columns)
+                repeated = {n: pa.repeat(v, entry.rows.num_rows) for n, v in constants.items()}
+                yield pa.table({n: entry.rows[n] for n in entry.rows.column_names} | repeated)
+
+    def _table(self, origin: Origin, jobs: Sequence[Job]) -> Table:
+        # With all the levels that labels give, since a run may leave some of those jobs out.
+        columns = {
+            name: replace(column, levels=origin.label_levels.get(name, column.levels))
+            for name, column in origin.columns.items()
+        }
+        if origin.entry.runs_own_code:
+            texts = [
+                part.cast(pa.schema(dict.fromkeys(part.column_names, pa.large_string())))
+                for part in self._labelled(jobs)
+            ]
+            joined = pa.concat_tables(texts, promote_options="default") if texts else pa.table({})
+            return Table(tidy_table(joined), labels=tuple(columns))
+        kinds = {name: _ARROW_TYPES[column.type] for name, column in columns.items()}
+        schema = pa.schema({**kinds, LOOK_COLUMN: pa.int64()})
+        parts = [part.select(schema.names).cast(schema) for part in self._labelled(jobs)]
+        return Table(pa.concat_tables([schema.empty_table(), *parts]).combine_chunks(), columns)

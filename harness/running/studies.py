@@ -1,50 +1,62 @@
 """Running one study from its jobs to its results folder."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 
-from harness.access.sources import Locator
+from harness.audit.findings import audit_findings
 from harness.claims.study import Study
-from harness.outputs.folder import write_folder
-from harness.outputs.provenance import experiment_record, provenance
-from harness.results import PaperRecord, Results
+from harness.locks.lockfile import LockFile, status_of
+from harness.outputs.folder import saved_results, write_folder
+from harness.outputs.observations import encode_observations
+from harness.outputs.provenance import experiment_record
+from harness.results import PaperRecord, Provenance, Results, ReviewRecord
 from harness.running.observer import JobObserver
 from harness.running.runner import Runner
-from harness.running.store import Store
 from harness.running.user_tables import columns_in_use
 from harness.tables.table import Table
 from harness.verdicts.looks import judge_study
 
 
+def told(study: Study) -> dict[str, object]:
+    """The parts of the results that follow from the claim file alone."""
+    return {
+        "paper": PaperRecord(**study.file.paper.model_dump()),
+        "audit": audit_findings(study.file.audit),
+        "review": ReviewRecord(**study.file.review.model_dump()),
+    }
+
+
 def run_study(
     study: Study,
     user_tables: Mapping[str, Table],
-    *,
+    lock: LockFile,
+    runner: Runner,
+    provenance: Provenance,
     out: Path,
-    cache: Path,
-    data_dir: Path | None,
-    only: Sequence[str],
-    progress: bool,
 ) -> Results:
-    runner = Runner(
-        Store(cache), Locator(study.folder, data_dir), title=study.name, visible=progress
-    )
     observer = JobObserver(study, user_tables, runner)
-    claims = judge_study(study, observer)
-    used = [name for name in study.origins if name in observer.tables]
-    results = Results(
-        name=study.name,
-        paper=PaperRecord(**study.file.paper.model_dump()),
-        scale=study.scale,
-        claims=claims,
-        experiments=[experiment_record(name, observer) for name in used],
-        provenance=provenance(study, only=only, local_data=data_dir is not None),
+    judged = judge_study(study, observer)
+    previous = saved_results(out / study.name)
+    claims = [
+        result
+        if claim.skipped
+        else result.model_copy(update={"lock": status_of(study, claim, result, lock, previous)})
+        for claim, result in zip(study.claims, judged, strict=True)
+    ]
+    files, experiments = {provenance.claim_file: study.document.text.encode()}, []
+    for name in (name for name in study.origins if name in observer.tables):
+        record = experiment_record(name, observer)
+        if record.observations:
+            # A user's table may hold columns that were never meant to be published.
+            columns = columns_in_use(study, name) if name in user_tables else None
+            files[record.observations] = encode_observations(observer.tables[name], columns)
+            digest = hashlib.sha256(files[record.observations]).hexdigest()
+            record = record.model_copy(update={"observations_sha256": digest})
+        experiments.append(record)
+    results = Results.model_validate(
+        {"name": study.name, "scale": study.scale, "claims": claims, **told(study)}
+        | {"experiments": experiments, "provenance": provenance}
     )
-    observations = {name: observer.tables[name].data for name in used}
-    # A user's table may hold columns that were never meant to be published.
-    observations |= {
-        name: table.data.select(sorted(columns_in_use(study, name)))
-        for name, table in user_tables.items()
-    }
-    write_folder(out / study.name, results, study.document.text, observations)
+    write_folder(out, results, files)
     return results

@@ -9,22 +9,35 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.jobs import Data, ExperimentError, Job, Model, Output, Source
+from harness.privacy import scrub
 from harness.running.entries import decode_output, encode
 from harness.running.hardware import describe_hardware
+from harness.running.keys import software
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a job has no output. `log` may name this machine's paths, so it is never published."""
+    """Why a job has no output, in words that are fit to publish."""
 
     message: str
     log: str = ""
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        if isinstance(error, ExperimentError):
+            return cls(scrub(str(error)), scrub("".join(getattr(error, "__notes__", ()))))
+        log = "".join(traceback.format_exception(error))
+        return cls(scrub(f"It crashed with {type(error).__name__}: {error}"), scrub(log))
+
+
+Made = bytes | Failure
 
 
 @dataclass(frozen=True)
 class Task:
     jobs: Sequence[Job]
     keys: Sequence[str]
+    software: Mapping[str, str]  # what the keys assume of the code and libraries
     sources: Mapping[Data | Model, Source]
     dependencies: Mapping[Job, Path]
 
@@ -45,10 +58,16 @@ class _Context:
         self._report(done)
 
 
-def perform(task: Task, progress: Callable[[float], None]) -> Iterator[bytes | Failure]:
+def perform(task: Task, progress: Callable[[float], None] = lambda done: None) -> Iterator[Made]:
     """One encoded entry or failure for each job, in order, as soon as it is known."""
     finished = 0
     try:
+        own = software(task.jobs[0])
+        if differing := [name for name in own if own[name] != task.software[name]]:
+            raise ExperimentError(
+                f"A worker differs from the client in: {', '.join(differing)}. Install the same"
+                " versions on both."
+            )
         function = pkgutil.resolve_name(task.jobs[0].function)
         started = time.perf_counter()
         outputs = function(task.jobs, _Context(task, progress))
@@ -59,12 +78,5 @@ def perform(task: Task, progress: Callable[[float], None]) -> Iterator[bytes | F
             )
             finished += 1
             started = time.perf_counter()
-    except ExperimentError as error:
-        failure = Failure(str(error))
     except Exception as error:
-        failure = Failure(
-            f"It crashed with {type(error).__name__}: {error}", traceback.format_exc()
-        )
-    else:
-        return
-    yield from [failure] * (len(task.jobs) - finished)
+        yield from [Failure.of(error)] * (len(task.jobs) - finished)

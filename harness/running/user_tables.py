@@ -16,7 +16,8 @@ def columns_in_use(study: Study, experiment: str) -> set[str]:
     return {name for query in study.queries_of(experiment) for name in query.columns}
 
 
-def read_tables(study: Study) -> dict[str, Table]:
+def read_tables(study: Study, *, required: bool = True) -> dict[str, Table]:
+    """Unless `required`, a table that does not exist yet is left out."""
     tables = {}
     with located(study.document):
         for name, origin in study.origins.items():
@@ -25,6 +26,8 @@ def read_tables(study: Study) -> dict[str, Table]:
                 continue
             path = study.folder / str(origin.entry.table)
             if not path.is_file():
+                if not required:
+                    continue
                 near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in SUFFIXES]
                 message = unknown("table file", str(origin.entry.table), sorted(near))
                 raise ClaimError(message, ("experiments", name, "table"))

@@ -41,9 +41,18 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         raise InputError("The table has a header and no rows.", path)
     if options.stack:
         data = _stacked(data, options.stack, path)
-    data = pa.table({name: _truths(data[name]) for name in data.column_names})
+    data = _with_truths(data)
     mark = options.decimal or _decimal_mark(data, separator)
     return Table(data, path=path, mark=mark, mark_declared=options.decimal is not None)
+
+
+def tidy_table(data: pa.Table) -> pa.Table:
+    """Cells of text as they would be read from a file."""
+    return _with_truths(_flat(data))
+
+
+def _with_truths(data: pa.Table) -> pa.Table:
+    return pa.table({name: _truths(data[name]) for name in data.column_names})
 
 
 def _read(path: Path, names: Collection[str], options: TableOptions) -> tuple[pa.Table, str | None]:

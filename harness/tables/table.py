@@ -31,6 +31,8 @@ class Table:
     path: Path | None = None
     mark: Mark | None = "."
     mark_declared: bool = False
+    # Columns that the runner set for a user's code: a run may hold only some of their levels.
+    labels: tuple[str, ...] = ()
     _numbers: dict[str, NDArray[np.float64] | NotNumbersError] = field(default_factory=dict)
     _factors: dict[str, Factor] = field(default_factory=dict)
 
@@ -47,6 +49,10 @@ class Table:
         if self.declared is not None:
             return [name for name, column in self.declared.items() if column.role == "condition"]
         return [name for name in self.columns if self._is_truth(name) or self._is_text(name)]
+
+    def has_all_levels(self, column: str) -> bool:
+        """Otherwise its levels are known from its experiment, and were checked before the run."""
+        return column not in self.labels and not (self.declared and self.declared[column].levels)
 
     def bounds(self, column: str) -> tuple[float | None, float | None]:
         return self.declared[column].bounds if self.declared else (None, None)

@@ -1,7 +1,7 @@
 """Judging one check, which may be a family of parts."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from harness.stats import estimands
 from harness.stats.intervals import estimate
 from harness.tables.table import Table
 from harness.verdicts import rule, wording
+from harness.verdicts.family import Family
 from harness.verdicts.parts import Selected, parts_of
 from harness.verdicts.points import raw_points
 from harness.verdicts.samples import Evidence, gather
@@ -61,21 +62,15 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
     widened = to_fail / checks
     measured = _measure(asked, parts, view, [view.alpha, to_pass, to_fail, widened])
 
-    def count(finding: str, alpha: float) -> int:
-        return sum(rule.judge(m.estimate.intervals[alpha], region) == finding for m in measured)
-
-    def nth(depth: Callable[[rule.Ends, Region], float], alpha: float, n: int) -> _Measured:
-        return sorted(measured, key=lambda m: -depth(m.estimate.intervals[alpha], region))[n - 1]
-
-    fatal = len(parts) - needed + 1
-    passed, failed = count("pass", to_pass), count("fail", to_fail)
-    verdict = "pass" if passed >= needed else "fail" if failed >= fatal else "inconclusive"
-    if verdict == "fail":
-        alpha, deciding = to_fail, nth(rule.depth_outside, to_fail, fatal)
-    else:
-        alpha, deciding = to_pass, nth(rule.depth_inside, to_pass, needed)
+    family = Family([each.estimate.intervals for each in measured], needed, to_pass, to_fail)
+    place, alpha = family.deciding(region)
+    deciding = measured[place]
     reason = _reason(check, deciding.estimate, region, alpha, to_fail)
     if check.repeats_over:
+        passed, failed = (
+            family.count("pass", region, to_pass),
+            family.count("fail", region, to_fail),
+        )
         tally = f"Of {len(parts)} parts, {needed} must hold: {passed} pass and {failed} fail."
         reason = f"{tally} It turns on {deciding.label}. {reason}"
     result = _result(
@@ -84,13 +79,18 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
         deciding,
         view,
         alpha,
-        verdict=verdict,
+        verdict=family.verdict(region),
         reason=reason,
         expected=region,
         widened=_interval(deciding.estimate.intervals[widened]) if checks > 1 else None,
         needed=needed if check.repeats_over else None,
+        margins=family.margin_ranges(region),
     )
-    return Judged(result, count("fail", widened) >= fatal)
+    return Judged(result, family.count("fail", region, widened) >= family.fatal)
+
+
+def as_part(label: str, result: CheckResult) -> Part:
+    return Part(label=label, **result.model_dump(include=set(Part.model_fields)))
 
 
 def _measure(
@@ -155,6 +155,7 @@ def _result(
             verdict=region and rule.judge(each.estimate.intervals[view.alpha], region),
             estimate=each.estimate.value,
             interval=_interval(each.estimate.intervals[view.alpha]),
+            confidence=1 - view.alpha,
             units=each.estimate.units,
         )
         for each in measured

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from harness.claims.study import Origin, ScaledClaim
+from harness.claims.origins import Origin
+from harness.claims.study import ScaledClaim
 from harness.errors import listing
+from harness.reports.wording import SCOPES
 from harness.results import CheckResult, ClaimResult, Deviation, Fidelity, Verdict
 from harness.verdicts.checks import Judged, View, judge_check
-
-_ON: dict[Fidelity, str] = {
-    "same": "",
-    "reduced": " at this reduced scale",
-    "stand-in": " on this stand-in",
-}
 
 
 def unjudged(claim: ScaledClaim, verdict: Verdict, reason: str) -> ClaimResult:
@@ -31,18 +27,21 @@ def deviations_of(origins: Iterable[Origin]) -> list[Deviation]:
 
 def judge_claim(claim: ScaledClaim, view: View, origins: Mapping[str, Origin]) -> ClaimResult:
     used = dict.fromkeys(query.experiment for query in claim.deciding)
-    deviations = deviations_of(origins[name] for name in used)
-    kinds = {deviation.kind for deviation in deviations}
+    kinds = {deviation.kind for deviation in deviations_of(origins[name] for name in used)}
+    # What is only shown beside the checks has its deviations listed, but sets no fidelity.
+    deviations = deviations_of(origins[query.experiment] for query in claim.queries)
     fidelity: Fidelity = (
         "stand-in" if "stand-in" in kinds else "reduced" if "reduced" in kinds else "same"
     )
-    preconditions = [judge_check(asked, view).result for asked in claim.preconditions]
+    # Preconditions are judged once, on all their units, whatever the look.
+    preconditions = [judge_check(asked, View(view.tables)).result for asked in claim.preconditions]
     checks = [judge_check(asked, view, len(claim.checks)) for asked in claim.checks]
-    verdict, reason = _decide(preconditions, checks, _ON[fidelity])
+    verdict, reason = _decide(preconditions, checks, SCOPES.get(fidelity, ""))
     return unjudged(claim, verdict, reason).model_copy(
         update={
             "fidelity": fidelity,
             "deviations": deviations,
+            "experiments": list(used),
             "preconditions": preconditions,
             "checks": [judged.result for judged in checks],
         }
@@ -50,8 +49,8 @@ def judge_claim(claim: ScaledClaim, view: View, origins: Mapping[str, Origin]) -
 
 
 def is_settled(result: ClaimResult) -> bool:
-    """More units cannot help a claim whose apparatus has been shown not to work."""
-    broken = any(precondition.verdict == "fail" for precondition in result.preconditions)
+    """Later looks cannot help a claim whose preconditions are not met."""
+    broken = any(precondition.verdict != "pass" for precondition in result.preconditions)
     return broken or result.verdict != "inconclusive"
 
 
@@ -61,7 +60,7 @@ def _decide(
     for precondition in preconditions:
         if precondition.verdict != "pass":
             opening = (
-                f"The precondition {precondition.id} did not pass, so the checks decide nothing."
+                f"The precondition '{precondition.id}' did not pass, so the checks decide nothing."
             )
             return "inconclusive", f"{opening} {precondition.reason}"
     if refuting := [judged.result.id for judged in checks if judged.refutes]:
@@ -76,4 +75,4 @@ def _decide(
             f" {len(checks)} checks. More units would settle it."
         )
     others = f" Also open: {listing(r.id for r in unsettled[1:])}." if unsettled[1:] else ""
-    return "inconclusive", f"The check {unsettled[0].id} is open. {unsettled[0].reason}{others}"
+    return "inconclusive", f"The check '{unsettled[0].id}' is open. {unsettled[0].reason}{others}"

@@ -1,13 +1,13 @@
 """Judging all claims of a study, look by look, asking only for the rows that open claims need."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from harness.claims.queries import Query
-from harness.claims.study import ScaledClaim, Study, located
+from harness.claims.study import Asked, ScaledClaim, Study, located
 from harness.results import CheckResult, ClaimResult, Stopping
 from harness.tables.table import Table
-from harness.verdicts.checks import View, judge_check
+from harness.verdicts.checks import View, as_part, judge_check
 from harness.verdicts.claims import is_settled, judge_claim, unjudged
 from harness.verdicts.figures import figure
 from harness.verdicts.rule import ALPHA, look_alphas
@@ -22,18 +22,28 @@ class Observer(Protocol):
     def trouble(self, need: Need) -> str | None:
         """Why these rows could not be had."""
 
+    def looks(self, claim: ScaledClaim) -> Sequence[int]:
+        """Units at each look, ending with all that are planned. Empty without early stopping."""
+
+
+def needs_of(claim: ScaledClaim, look: int | None) -> list[Need]:
+    return [(query, None) for query in claim.apparatus] + [
+        (query, look) for query in claim.evidence
+    ]
+
 
 def judge_study(study: Study, observer: Observer) -> list[ClaimResult]:
     results = {c.spec.id: unjudged(c, "skipped", c.skipped) for c in study.claims if c.skipped}
     number = 0
     with located(study.document):
         while waiting := [claim for claim in study.claims if claim.spec.id not in results]:
-            looks = {claim.spec.id: _look(study.looks(claim), number) for claim in waiting}
-            needs = [(query, looks[c.spec.id][1]) for c in waiting for query in c.queries]
-            tables = observer.observe(needs)
-            for claim in waiting:
-                view = View(tables, *looks[claim.spec.id])
-                if result := _conclude(study, claim, view, observer):
+            looks = [_look(observer.looks(claim), number) for claim in waiting]
+            now = list(zip(waiting, looks, strict=True))
+            tables = observer.observe(
+                [n for claim, (_, look) in now for n in needs_of(claim, look)]
+            )
+            for claim, (alpha, look) in now:
+                if result := _conclude(study, claim, View(tables, alpha, look), observer):
                     results[claim.spec.id] = result
             number += 1
     return [results[claim.spec.id] for claim in study.claims]
@@ -50,23 +60,37 @@ def _conclude(
 ) -> ClaimResult | None:
     """The claim's result, or None if it goes on to its next look."""
 
+    looks_at = dict(needs_of(claim, view.look))
+
     def trouble(queries: Sequence[Query]) -> str | None:
-        return next(filter(None, (observer.trouble((q, view.look)) for q in queries)), None)
+        needs = ((query, looks_at[query]) for query in queries)
+        return next(filter(None, map(observer.trouble, needs)), None)
+
+    def beside(asked: Asked[Any]) -> CheckResult:
+        if problem := trouble(asked.queries):
+            return CheckResult(id=asked.spec.id, verdict="error", reason=problem)
+        return judge_check(asked, view).result
 
     if problem := trouble(claim.deciding):
         return unjudged(claim, "error", problem)
     result = judge_claim(claim, view, study.origins)
     if view.look is not None and not is_settled(result):
         return None
-    estimates = [
-        CheckResult(id=asked.spec.id, verdict="error", reason=problem)
-        if (problem := trouble(asked.queries))
-        else judge_check(asked, view).result
-        for asked in claim.estimates
+    checks = [
+        check.model_copy(
+            update={"variants": [as_part(label, beside(v)) for label, v in asked.variants.items()]}
+        )
+        for asked, check in zip(claim.checks, result.checks, strict=True)
     ]
-    figures = [figure(asked, view) for asked in claim.plots if not trouble(asked.queries)]
-    looks = study.looks(claim)
-    stopping = Stopping(looks=looks, stopped_at=view.look or looks[-1]) if looks else None
+    undrawn = [asked for asked in claim.plots if trouble(asked.queries)]
+    missing = [f"The plot '{asked.spec.title}' lacks its rows." for asked in undrawn]
+    looks = list(observer.looks(claim))
     return result.model_copy(
-        update={"estimates": estimates, "figures": figures, "stopping": stopping}
+        update={
+            "checks": checks,
+            "estimates": [beside(asked) for asked in claim.estimates],
+            "figures": [figure(asked, view) for asked in claim.plots if asked not in undrawn],
+            "note": " ".join(filter(None, [result.note, *missing])) or None,
+            "stopping": Stopping(looks=looks, stopped_at=view.look or looks[-1]) if looks else None,
+        }
     )

@@ -23,7 +23,7 @@ def select(query: Query, table: Table, look: int | None = None) -> Rows:
     keep = np.ones(len(table), dtype=bool)
     for column, kept in query.where.items():
         factor = table.factor(column)
-        if table.declared is None or table.declared[column].levels is None:
+        if table.has_all_levels(column) and look is None:
             require_levels(query, column, factor.levels)
         # An empty cell, code -1, is no level: only a filter that just excludes levels keeps it.
         blank = kept.any_of is None and not kept.is_range

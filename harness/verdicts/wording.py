@@ -6,16 +6,10 @@ from collections.abc import Collection
 from harness.claims.checks import Estimate
 from harness.claims.filters import describe, level_text
 from harness.claims.queries import Query, Tree, queries
+from harness.reports.numbers import region_text
 from harness.results import Region
 from harness.stats.power import units_to_settle
 from harness.verdicts.rule import Ends, judge, limits
-
-
-def region_text(region: Region) -> str:
-    low, high = map(level_text, limits(region))
-    if region.low is not None and region.high is not None:
-        return f"between {low} and {high}"
-    return f"above {low}" if region.high is None else f"below {high}"
 
 
 def side_name(query: Query, tree: Tree) -> str:

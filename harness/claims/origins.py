@@ -1,0 +1,105 @@
+"""Where each experiment's rows come from at one scale, and how that departs from the paper."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from harness import registry
+from harness.claims.checks import Scale
+from harness.claims.own_code import OwnCode, own_jobs
+from harness.claims.parsing import parse
+from harness.claims.schema import Change, ClaimFile, Departure, ExperimentEntry
+from harness.claims.table_options import TableOptions
+from harness.errors import ClaimError, KeyPath, unknown
+from harness.experiment import Column, Experiment, Parameters
+from harness.jobs import Job, Level
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Parameters are read on first use, so saved results open without their experiments."""
+
+    name: str
+    entry: ExperimentEntry
+    folder: Path
+    values: Mapping[str, Any]
+    places: Mapping[str | int, KeyPath]  # of the values that a scale changed
+    departures: tuple[Departure, ...]
+
+    @property
+    def at(self) -> KeyPath:
+        return "experiments", self.name
+
+    @cached_property
+    def parameters(self) -> Parameters:
+        schema: type[Parameters] | None = TableOptions if self.entry.table else OwnCode
+        if self.entry.uses and (schema := registry.find(self.entry.uses)) is None:
+            message = unknown("experiment", self.entry.uses, registry.names())
+            raise ClaimError(message, (*self.at, "uses"))
+        assert schema is not None
+        try:
+            return parse(schema, self.values)
+        except ClaimError as error:
+            place = self.places.get(error.at[0], self.at) if error.at else self.at
+            message = f"In experiment '{self.name}': {error}"
+            raise ClaimError(message, (*place, "with", *error.at)) from None
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        if isinstance(self.parameters, OwnCode):
+            return own_jobs(self.entry, self.parameters, self.folder, self.at)
+        return list(self.parameters.jobs()) if isinstance(self.parameters, Experiment) else []
+
+    @cached_property
+    def label_levels(self) -> dict[str, list[Level]]:
+        """The columns that every job labels, with their levels."""
+        names = self.jobs[0].labels if self.jobs else ()
+        return {
+            name: list(dict.fromkeys(job.labels[name] for job in self.jobs))
+            for name in names
+            if all(name in job.labels for job in self.jobs)
+        }
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        """All of a registered experiment's; of a user's code, only those that label its jobs."""
+        if isinstance(self.parameters, Experiment):
+            return self.parameters.columns()
+        return {
+            name: Column("unit" if name == "seed" else "condition", "", type(levels[0]))
+            for name, levels in self.label_levels.items()
+        }
+
+
+def origin_at(file: ClaimFile, name: str, scale: Scale, folder: Path) -> Origin:
+    entry = file.experiments[name]
+    values = dict(entry.parameters)
+    places: dict[str | int, KeyPath] = {}
+    departures = []
+    for departure, place in _departures(file, scale):
+        changed = departure.parameters if isinstance(departure, Change) else {}
+        by_default = not (changed and entry.table)
+        if name in departure.experiments if departure.experiments else by_default:
+            departures.append(departure)
+            values |= changed
+            places |= dict.fromkeys(changed, place)
+    return Origin(name, entry, folder, values, places, tuple(departures))
+
+
+def _departures(file: ClaimFile, scale: Scale) -> Iterator[tuple[Departure, KeyPath]]:
+    found: list[tuple[Departure, KeyPath]] = [
+        (change, ("scales", scale, i)) for i, change in enumerate(file.scales.get(scale, ()))
+    ]
+    found += [(departure, ("deviations", i)) for i, departure in enumerate(file.deviations)]
+    for departure, at in found:
+        for name in departure.experiments or ():
+            if name not in file.experiments:
+                message = unknown("experiment", name, file.experiments)
+                raise ClaimError(message, (*at, "experiments"))
+        if not departure.kinds and at[:2] != ("scales", "paper"):
+            raise ClaimError(
+                "Say how this departs from the paper, with `reduced`, `stand_in` or `assumed`.", at
+            )
+        yield departure, at

@@ -1,0 +1,81 @@
+"""What a claim means: all that its verdict depends on, and none of its wording or layout."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from harness.claims.checks import Check
+from harness.claims.filters import Filter
+from harness.claims.own_code import what_runs
+from harness.claims.queries import Query, Tree
+from harness.claims.study import Asked, ScaledClaim, Study
+
+Meaning = dict[str, Any]  # a dotted path to its value
+# These are wording, decide nothing, or stand in the tree of sides with inheritance filled in.
+_NOT_MEANING = {"id", "why", "scales", "vary", "experiment", "where", "measure", "pool"}
+_NOT_MEANING |= {"difference", "ratio"}
+
+
+def meaning_of(study: Study, claim: ScaledClaim) -> Meaning:
+    experiments = {}
+    for name in sorted({query.experiment for query in claim.deciding}):
+        origin = study.origins[name]
+        experiments[name] = {
+            "runs": what_runs(origin.entry) or origin.entry.table,
+            **origin.parameters.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+        }
+    nested = {
+        "looks": list(claim.spec.looks),
+        "preconditions": {asked.spec.id: _check(asked) for asked in claim.preconditions},
+        "checks": {asked.spec.id: _check(asked) for asked in claim.checks},
+        "experiments": experiments,
+    }
+    return dict(sorted(_flatten(nested, "")))
+
+
+def meaning_hash(meaning: Meaning) -> str:
+    return hashlib.sha256(json.dumps(meaning, sort_keys=True).encode()).hexdigest()
+
+
+def differences(before: Meaning, now: Meaning) -> list[str]:
+    def shown(meaning: Meaning, path: str) -> str:
+        return json.dumps(meaning[path], ensure_ascii=False) if path in meaning else "unset"
+
+    return [
+        f"{path} was {shown(before, path)} and is {shown(now, path)}"
+        for path in sorted(before.keys() | now.keys())
+        if shown(before, path) != shown(now, path)
+    ]
+
+
+def _check(asked: Asked[Check]) -> dict[str, Any]:
+    own = asked.spec.model_dump(mode="json", exclude=_NOT_MEANING, exclude_defaults=True)
+    return {**own, **_side(asked.tree, asked.spec.steps)}
+
+
+def _side(tree: Tree, ordered: str | None) -> dict[str, Any]:
+    if isinstance(tree, Query):
+        where = {name: _filter(kept, name == ordered) for name, kept in tree.where.items()}
+        return {"experiment": tree.experiment, "measure": tree.measure, "where": where}
+    sides = {"first": _side(tree.first, ordered), "second": _side(tree.second, ordered)}
+    return {tree.operation: {**sides, "paired": tree.paired}}
+
+
+def _filter(kept: Filter, ordered: bool) -> dict[str, Any]:
+    """The order of listed levels matters only to `steps`."""
+    listed = list(kept.any_of or ())
+    return {
+        "in": listed if ordered else sorted(listed),
+        "not": sorted(kept.none_of),
+        "from": kept.start,
+        "to": kept.stop,
+    }
+
+
+def _flatten(nested: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in nested.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        elif value is not None and value != []:
+            yield f"{prefix}{key}", value
