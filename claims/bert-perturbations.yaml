@@ -644,3 +644,84 @@ scales:
     - experiments: [distances, controls]
       with: {texts: 50, ranks: [1]}
       reduced: 50 reviews and rank 1 only.
+
+# A model-written review, restated. `either` marks a request that predicts no outcome.
+review:
+  summary: >-
+    The paper swaps one token of a film review for its nearest neighbour, and follows the change
+    through a BERT sentiment classifier. Rare tokens move the embedding more, and the change grows
+    with depth. The authors conclude that early layers are the better basis for explanations.
+  comments:
+    - id: no-baseline-swaps
+      section: Section 3.3, Figure 3
+      text: >-
+        Deep layers may amplify any change to the input. Without random and maximal swaps beside
+        the minimal ones, the rising curve says nothing about minimal swaps in particular.
+      answered_by: {rise-is-particular-to-minimal-swaps: fail}
+    - id: distance-is-not-normalised
+      section: Section 3.3, Figure 3
+      text: >-
+        Hidden states grow with depth in models like BERT, so a raw distance can rise while the
+        relative change stays level. The distance should be divided by each layer's scale.
+      answered_by:
+        hidden-norms-grow-with-depth: pass
+        rise-survives-normalising/relative: fail
+        rise-survives-normalising/cosine: fail
+      correction: >-
+        The review takes the growth of the states as known. BERT normalises the output of every
+        block, so their scale follows the learnt gains and need not grow.
+    - id: stability-is-not-faithfulness
+      section: Sections 3.3 and 5
+      text: >-
+        That early layers move less is taken to mean that they explain better, so the conclusion
+        only renames the measurement. It needs a separate measure, such as attribution to the
+        output or the rate at which tokens can be identified.
+      answered_by:
+        early-layers-explain-better-than-late: either
+        late-states-lose-their-token: either
+    - id: erase-the-top-tokens
+      text: >-
+        Rank tokens by gradient x activation at each layer, erase those at the top, and watch the
+        prediction. The conclusion is unsupported if early layers do no better than late ones, or
+        no better than chance.
+      answered_by:
+        early-layers-explain-better-than-late: fail
+        early-layers-explain-better-than-chance: fail
+      correction: >-
+        The review would run this through layer 12. There the classifier reads the first token
+        alone and no other has a gradient, so early layers would win by construction.
+    - id: cosine-chooses-and-l2-measures
+      section: Sections 2 and 3.3
+      text: >-
+        Neighbours are chosen by cosine and their effect is measured in L2, where they need not be
+        minimal. The trend may not hold for neighbours that are chosen in L2.
+      answered_by:
+        rise-survives-normalising/relative-with-l2-neighbours: fail
+        rise-survives-normalising/cosine-with-l2-neighbours: fail
+    - id: the-regression-has-no-numbers
+      section: Sections 3.1 and 3.2, Figure 2
+      text: >-
+        The line through commonness and shift comes with no slope, intercept, R² or test, and the
+        correlations between norms with no intervals. These should be given, with the effect of
+        bins that hold fewer than 50 tokens.
+      answered_by:
+        rare-tokens-shift-more: either
+        rare-tokens-shift-more/intercept: either
+        rare-tokens-shift-more/r-squared: either
+        norms-pick-the-same-tokens: either
+      untested: The line is not refitted with other bins or weights.
+    - id: frequent-tokens-need-a-control
+      severity: minor
+      section: Section 3.1
+      text: >-
+        The account of why punctuation and numbers shift least would be firmer with a control for
+        how frequent they are.
+      answered_by: {punctuation-and-numbers-lead-per-occurrence: either}
+      untested: The review's own control, random swaps of frequent tokens, is not run.
+    - id: qualify-faithfully
+      severity: minor
+      section: Section 5
+      text: >-
+        Unless faithfulness is measured separately, the conclusion should say that early layers are
+        faithful only in the sense of this distance.
+      answered_by: {early-layers-explain-better-than-late/top-early-beyond-late: either}

@@ -550,3 +550,112 @@ claims:
          printed: {value: 97.61, sd: 0.072, n: 20}}
       - {<<: *printed, id: Abs-L2-Neg, where: {model: Abs-L2-Neg}, experiment: long,
          printed: {value: 97.56, sd: 0.092, n: 20}}
+
+audit:
+  - {id: relu-table-2, quantity: ReLU, value: "96.62", sd: "0.17", <<: &table-2 {source: Table 2, n: 20}}
+  - {id: abs-table-2, quantity: Abs, value: "95.87", sd: "0.22", <<: *table-2}
+  - {id: relu2-table-2, quantity: ReLU2, value: "56.31", sd: "19.31", <<: *table-2}
+  - {id: relu2-neg-table-2, quantity: ReLU2-Neg, value: "96.46", sd: "0.17", <<: *table-2}
+  - {id: abs2-table-2, quantity: Abs2, value: "95.95", sd: "0.17", <<: *table-2}
+  - {id: abs2-neg-table-2, quantity: Abs2-Neg, value: "92.25", sd: "2.07", <<: *table-2}
+  - {id: relu2-discussion, quantity: ReLU2, value: "47.20", sd: "12.00", <<: &discussion {source: Section 6, n: 20}}
+  - {id: relu2-neg-discussion, quantity: ReLU2-Neg, value: "94.93", sd: "0.15", <<: *discussion}
+  - {id: abs2-discussion, quantity: Abs2, value: "95.35", sd: "0.17", <<: *discussion}
+  - {id: abs2-neg-discussion, quantity: Abs2-Neg, value: "90.08", sd: "2.56", <<: *discussion}
+  - id: relu-against-abs
+    source: Section 5.1
+    test: t(38) = 1.14, p = 0.26, Cohen's d = 0.37
+    compares: [ReLU, Abs]
+  - id: relu2-against-relu
+    source: Section 5.2
+    test: t(38) = -17.33, p < 0.001, Cohen's d = 5.56
+    compares: [ReLU2, ReLU]
+  - id: abs2-against-abs
+    source: Section 5.2
+    test: t(38) = 1.4967, p = 0.1427, Cohen's d = 0.47
+    compares: [Abs2, Abs]
+  - id: relu2-against-relu2-neg
+    source: Section 5.3
+    test: t(38) = -17.33, p < 0.001, Cohen's d = 5.48
+    compares: [ReLU2, ReLU2-Neg]
+  - id: relu2-neg-against-relu
+    source: Section 5.3
+    test: t(38) = -12.78, p < 0.001, Cohen's d = 4.04
+    compares: [ReLU2-Neg, ReLU]
+  - id: abs2-neg-against-abs
+    source: Section 5.3
+    test: t(38) = -8.81, p < 0.001, Cohen's d = 2.79
+    compares: [Abs2-Neg, Abs]
+  - id: abs2-against-abs2-neg
+    source: Section 5.3
+    test: t(38) = 8.97, p < 0.001, Cohen's d = 2.84
+    compares: [Abs2, Abs2-Neg]
+
+# A model-written review, restated. `either` marks a request that predicts no outcome.
+review:
+  summary: >-
+    The paper holds that networks favour codes in which a small activation means nearness to a
+    prototype. Its evidence is six two-layer MNIST classifiers, of which one collapses and recovers
+    when its output is negated, and a new layer, OffsetL2, that computes such a distance outright.
+  comments:
+    - id: collapse-may-be-dead-units
+      section: Sections 5.2, 5.3 and 6.2
+      text: >-
+        ReLU2 and ReLU2-Neg differ in how gradient reaches their outputs, and not only in their
+        code. A ReLU2 output that turns negative for its own class stops learning, and the paper
+        itself counts many such units. The familiar dying of ReLUs would explain the collapse with
+        no preference for distances.
+      answered_by: {collapse-comes-with-dead-outputs: pass, collapse-is-not-lost-gradient: fail}
+    - id: try-a-leaky-output
+      text: >-
+        Give ReLU2 a LeakyReLU(0.1) output and change nothing else. If it then comes within a point
+        of ReLU2-Neg, the collapse was a lack of gradient, and the paper loses its main evidence.
+      answered_by: {collapse-is-not-dead-units: fail}
+      correction: >-
+        The review argues from 86.5% of outputs being dead or nearly so, which adds the paper's
+        33.00% to its 53.50%. In the authors' code the second figure includes the first, so the
+        total is 53.5%.
+    - id: the-code-is-never-measured
+      section: Sections 6.1 to 6.3
+      text: >-
+        A network is said to hold a distance code because of a sign that its designers chose.
+        Whether the logits of ReLU2-Neg follow the distance to class prototypes should be measured.
+      answered_by: {logits-follow-prototype-distance: either}
+    - id: abs2-neg-is-explained-afterwards
+      section: Sections 5.3 and 6.3
+      text: >-
+        With Abs, the network held to a distance code is the worse one, against the hypothesis. The
+        account of this came after the result, and rests on class centres that are never located.
+      answered_by: {networks-prefer-distance-codes/abs: fail}
+    - id: offset-l2-is-a-distance-by-design
+      section: Section 6.4
+      text: >-
+        OffsetL2 is built to compute a distance, much like a radial basis layer. That it does well
+        cannot show what ordinary networks prefer.
+      untested: This concerns what follows from the result, which no run can decide.
+    - id: offset-l2-trained-longer
+      section: Section 6.4, Table 5
+      text: >-
+        OffsetL2 had 50,000 steps and the models of Tables 2 and 3 had 5,000, so its lead may come
+        from training and not from its design.
+      answered_by: {offset-l2-beats-baselines: fail}
+      correction: >-
+        Table 5 has baselines of its own, which were also trained for 50,000 steps, so its
+        comparison is fair in length. OffsetL2 does have twice the parameters in its last layer.
+    - id: the-statistics-disagree
+      section: Sections 5.2, 5.3 and 6.2
+      text: >-
+        ReLU2 has one accuracy in Table 2 and another in the discussion, and two comparisons share
+        a t of -17.33. The claims cannot be judged until these figures are put right.
+      audit: [relu2-table-2, relu2-discussion, relu2-against-relu, relu2-against-relu2-neg]
+    - id: comparable-despite-its-test
+      section: Section 5.3
+      text: >-
+        ReLU2-Neg is called comparable to ReLU beside a t of -12.78, which says that they differ.
+        The size of the gap needs stating.
+      answered_by: {negation-recovers: either}
+    - id: a-test-looks-copied
+      severity: minor
+      section: Section 5.3
+      text: One t test seems to have been carried over from the paragraph before.
+      audit: [relu2-against-relu]

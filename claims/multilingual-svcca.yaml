@@ -784,3 +784,72 @@ claims:
         where: {layer: embeddings}
         expect: {below: 0.02}
         why: The paper's 0.98.
+
+# A model-written review, restated. `either` marks a request that predicts no outcome.
+review:
+  summary: >-
+    The paper compares languages inside a translation model for 103 of them, by SVCCA on sentence
+    means. It finds that the encoder groups related languages, that an encoding depends on the
+    other language of the pair, and that well-resourced or related languages change least in
+    fine-tuning.
+  comments:
+    - id: pooling-is-not-validated
+      section: Section 2.2, Appendix A.3
+      text: >-
+        Every score averages a sentence over its tokens, and nothing shows that this keeps what
+        matters. The paper's own token-level analysis loses the divergence at the top of the
+        encoder. The groups and the fine-tuning results may owe as much to the averaging.
+      answered_by:
+        token-divergence-vanishes-at-the-top: pass
+        families-survive-token-alignment: fail
+        fine-tuning-order-survives-token-alignment: fail
+    - id: align-by-cross-attention
+      section: Section 3.3, Figure 5b
+      text: >-
+        Repeat the comparison out of English on tokens that the model's cross-attention aligns. If
+        the top layer no longer diverges by target, pooling made that finding.
+      answered_by: {divergence-survives-token-alignment: fail}
+      correction: >-
+        Out of English, both sides encode the same sentence, so their tokens already pair off
+        exactly. Cross-attention is not needed to align them.
+    - id: clusters-are-judged-by-eye
+      section: Section 3, Figures 2 to 4
+      text: >-
+        The groups are read from plots. They need an index of agreement with language families and
+        a test, with script and the amount of training data held fixed.
+      answered_by:
+        languages-cluster-by-family: either
+        languages-cluster-by-family/adjusted-rand-index: either
+        script-gives-way-to-family: either
+      untested: Script is held fixed, but the amount of training data is not.
+    - id: fine-tuning-has-no-statistics
+      section: Section 4, Figure 6
+      text: >-
+        The match between shifts and changes in BLEU has no coefficient, and the resistance of some
+        languages is read from heat maps of 12 fine-tuning languages with no repeated runs. Both
+        need estimates with intervals, and the line between high and low resource should be varied.
+      answered_by:
+        shift-tracks-quality: either
+        high-resource-languages-resist: either
+        relatives-resist: either
+      correction: >-
+        The authors ran more than the 12 that the review counts. Their published notebook covers 40
+        fine-tuning pairs.
+      untested: The paper's line between high and low resource is not varied. A rank correlation needs none.
+    - id: serbian-and-croatian-prove-less
+      section: Section 3.2, Appendix A.5
+      text: >-
+        Different scripts rule out shared subwords as the reason that Serbian and Croatian meet.
+        They do not rule out shared topics, domains or corpus sizes, so crediting distribution
+        alone goes too far.
+      answered_by: {serbian-and-croatian-meet: either}
+      untested: >-
+        Only the meeting itself is tested. Its cause would take models trained on corpora that
+        differ in one respect at a time.
+    - id: nothing-is-released
+      severity: minor
+      section: Footnote 1
+      text: The paper promises its tools and gives no address, so its analysis cannot be checked.
+      correction: >-
+        The authors did publish a notebook, with their pairwise scores, fine-tuning scores and
+        changes in BLEU. The model and the evaluation sentences are private.
