@@ -17,8 +17,10 @@ STRATA_AT_ONCE = 16
 USUAL_TAIL = 0.025
 DEEPEST_TAIL = 0.005  # 20 resamples lie beyond it
 # These were set by simulation, to hold the error rate on skewed data at 10 units.
-SKEW_WEIGHT = 1.5
-UNSEEN_SKEW = 32.0
+SKEW_WEIGHT = 1.6
+UNSEEN_SKEW = 27.0
+STEEP_FREEDOM = 20  # up to here the allowance grows with the fourth power of the critical value
+STEEP_TAIL = 0.001  # and no deeper than this, the tail of 25 checks
 MOST_OWN_SKEW = 2.0  # a lumpy group explodes alone, but not beside one that varies
 
 
@@ -76,7 +78,10 @@ class BootstrapT:
                 own = _critical(_pivots(*each), USUAL_TAIL) - student(part.units - 1, USUAL_TAIL)
                 own = np.minimum(own, MOST_OWN_SKEW) * (part.error / self.error) ** 3
                 skew = np.maximum(skew, own)
-        self.allowance = SKEW_WEIGHT * np.maximum(skew, 0) + UNSEEN_SKEW / self.freedom**2
+        # Two groups of 10 hide as much skew as one does, so their degrees of freedom do not add.
+        fewness = math.hypot(*(part.error / self.error / (part.units - 1) for part in parts))
+        self.allowance = SKEW_WEIGHT * np.maximum(skew, 0) + UNSEEN_SKEW * fewness**2
+        self.steepness = 2 * min(STEEP_FREEDOM * fewness, 1)
 
     def t_reach(self, tail: float) -> float:
         return self.error * student(self.freedom, tail)
@@ -85,10 +90,12 @@ class BootstrapT:
         """The wider of t and bootstrap-t, and an allowance for the skew that a sample hides.
 
         Skew moves a critical value in proportion to its square (Cornish-Fisher), which carries
-        the allowance into tails that no resample reaches.
+        the allowance into tails that no resample reaches. With few units it grows faster, because
+        the samples that miss by most are those that look least skewed.
         """
         usual, wanted = student(self.freedom, USUAL_TAIL), student(self.freedom, tail)
-        skewed = wanted + self.allowance * (wanted / usual) ** 2
+        steep = student(self.freedom, max(tail, STEEP_TAIL))
+        skewed = wanted + self.allowance * (wanted / usual) ** 2 * (steep / usual) ** self.steepness
         return self.error * np.maximum(skewed, _critical(self.pivots, max(tail, DEEPEST_TAIL)))
 
 

@@ -14,7 +14,16 @@ from harness.stats.rounding import total
 from harness.stats.terms import Term
 
 SIGNS = np.array([-1.0, 1.0])
+# These were set by simulation, on exponential, lognormal and Student data.
 MOST_SKEW_ON_Z = 1.25
+LEVERAGE_ON_LINES = 1.3
+LEVERAGE_ON_Z = 0.3
+
+
+def _kurtosis(values: Floats) -> float:
+    centred = values - total(values) / len(values)
+    squares = np.square(centred / np.abs(centred).max())
+    return len(values) * total(squares * squares) / total(squares) ** 2
 
 
 class Shape:
@@ -55,6 +64,15 @@ class Shape:
         """The ends that a reach on the scale of `means` stands for."""
         return self.term.value + SIGNS * reach
 
+    def leverage(self, tail: float, *columns: Floats | None) -> float:
+        """How far a fit hangs on a few far points, such as a sample may well lack.
+
+        It is the relative error of a sum of squares, beyond that of normal data. Like skew, it
+        moves a critical value in proportion to its square.
+        """
+        excess = max(_kurtosis(column) for column in columns if column is not None) - 3
+        return math.sqrt(max(excess, 0) / self.size) * (ndtri(tail) / ndtri(USUAL_TAIL)) ** 2
+
 
 class Line(Shape):
     textbook_name = "least-squares t"
@@ -66,14 +84,15 @@ class Line(Shape):
         x, y = x - centre, y - total(y) / self.size
         squares = total(x * x)
         residual = total((y - x * total(x * y) / squares) ** 2) / (self.size - 2)
-        leverage = 1 / squares
+        weight = 1 / squares
         if self.term.statistic == "intercept":
-            leverage = 1 / self.size + centre**2 / squares
-        return self.ends(np.full(2, math.sqrt(residual * leverage) * student(self.size - 2, tail)))
+            weight = 1 / self.size + centre**2 / squares
+        return self.ends(np.full(2, math.sqrt(residual * weight) * student(self.size - 2, tail)))
 
     def robust(self, tail: float) -> Floats:
         # A point of high leverage hides its own residual, so the skew seen may point either way.
-        return self.ends(np.full(2, self.means.reach(tail).max()))
+        widening = 1 + LEVERAGE_ON_LINES * self.leverage(tail, self.term.cells.covariate)
+        return self.ends(np.full(2, self.means.reach(tail).max() * widening))
 
 
 class Spread(Shape):
@@ -106,9 +125,7 @@ class Spread(Shape):
         """
         down, up = self.means.reach(tail)
         if self.means.resampled:
-            values, sd = self.term.cells.values, self.term.value
-            squares = ((values - total(values) / self.size) / sd) ** 2
-            kurtosis = self.size * total(squares * squares) / (self.size - 1) ** 2
+            kurtosis, sd = _kurtosis(self.term.cells.values), self.term.value
             normal = self.textbook(tail)[1] ** 2 - sd * sd
             raised = max(up, normal) * (math.sqrt(0.6 * kurtosis) + 30 / self.term.units)
             up = max(up, min(raised, bounded_reach(self.means.parts, tail)[1]))
@@ -149,8 +166,11 @@ class Correlation(Shape):
 
     def robust(self, tail: float) -> Floats:
         # One stray point makes bootstrap-t span -1 to 1, where the jackknife's t is nearly enough.
-        plain = self.means.t_reach(tail)
-        return self.ends(np.minimum(self.means.reach(tail), MOST_SKEW_ON_Z * plain))
+        reach = np.minimum(self.means.reach(tail), MOST_SKEW_ON_Z * self.means.t_reach(tail))
+        if self.term.statistic != "spearman":
+            cells = self.term.cells
+            reach *= 1 + LEVERAGE_ON_Z * self.leverage(tail, cells.values, cells.covariate)
+        return self.ends(reach)
 
     def ends(self, reach: Floats) -> Floats:
         ends = np.tanh(self._z(np.array(self.term.value)) + SIGNS * reach)

@@ -1,4 +1,4 @@
-"""A quick slice of the calibration. With the truth on the boundary, a miss is a wrong verdict."""
+"""Error rates of the intervals alone. With the truth on the boundary, a miss is a wrong verdict."""
 
 import numpy as np
 import pytest
@@ -57,3 +57,20 @@ def test_the_default_has_nearly_the_power_of_t_on_normal_data():
         np.mean([interval(s, method=m)[0] > 0 for s in samples]) for m in ("default", "t")
     )
     assert default > 0.9 * t > 0.75
+
+
+@pytest.mark.parametrize("size", [10, 20])
+def test_the_level_for_ten_checks_holds_on_lognormal_data(size):
+    values = np.random.default_rng(0).lognormal(size=(10_000, size))
+    # The default is never narrower than t, so only the samples that t misses need judging.
+    missed = stats.ttest_1samp(values, 0, axis=1).confidence_interval(0.995).high < np.exp(0.5)
+    wrong = sum(interval(sample(row), 0.005)[1] < np.exp(0.5) for row in values[missed])
+    assert wrong / len(values) < 0.08 / 10 < missed.mean()
+
+
+def test_a_slope_holds_when_far_points_are_the_noisiest():
+    def draw(rng):
+        x, noise = (rng.lognormal(size=(2, 200)) - np.exp(0.5)) / 2.1612
+        return sample(x + noise * (0.3 + abs(x)), "slope", covariate=x)
+
+    assert worse_side(draw, 1, "default") <= 0.08 < worse_side(draw, 1, "t")
