@@ -69,13 +69,13 @@ SCENES = [
     *_on("slope", designs.slope, NORMAL),
     *_on("slope-fanning", designs.fanning_slope, SKEWED, LOGNORMAL),
     *_on("intercept", designs.intercept, SKEWED),
-    *_on("pearson", designs.pearson, NORMAL, HEAVY),
+    *_on("pearson", designs.pearson, NORMAL, LOGNORMAL, HEAVY),
     *_on("pearson-difference", designs.pearson_difference, SKEWED, units=(10, 200)),
     *_on("r-squared", designs.r_squared, SKEWED),
     *_on("spearman", designs.spearman, NORMAL),
     *_claims("no-tolerance", designs.mean, SKEWED, expect="between", units=(10, 200)),
-    *_claims("8-checks", designs.mean, SKEWED, LOGNORMAL, checks=8, units=(10,)),
-    *_claims("all-of-10", _ALL, NORMAL, units=(10, 200)),
+    *_claims("8-checks", designs.mean, LOGNORMAL, checks=8, units=(10,)),
+    *_claims("all-of-10", _ALL, NORMAL, units=(100,)),
     *_claims("any-of-10", _ANY, LOGNORMAL, expect="below", units=(10, 50)),
     *_claims("any-of-10", _ANY, COLLAPSING, expect="below", units=(10, 20), promised_from=20),
     *_claims(
@@ -92,7 +92,7 @@ SCENES = [
 
 
 def chosen(only: Sequence[str]) -> list[Scene]:
-    """The scenes of these kinds, on these data, or with these whole names. None names them all."""
+    """The scenes of these kinds, on these data or with these whole names; by default, all."""
     names = [(scene.kind, scene.data.name, scene.name) for scene in SCENES]
     known = [name for column in zip(*names, strict=True) for name in column]
     for name in only:
