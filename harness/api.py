@@ -141,15 +141,21 @@ def validate(paths: Paths) -> list[Path]:
 
 def lock(paths: Paths) -> dict[Path, list[str]]:
     """Record each claim's meaning beside its file. Returns what is new in each lock."""
-    from harness.locks.lockfile import lock_path, write_lock
+    from harness.locks.lockfile import lock_path, read_lock, write_lock
+    from harness.locks.standing import lock_study
     from harness.running.user_tables import read_tables
 
-    return {
-        lock_path(studies[0].document.path): write_lock(
-            [(study, read_tables(study, required=False)) for study in studies]
-        )
-        for studies in every_scale(paths)
-    }
+    news = {}
+    for studies in every_scale(paths):
+        path = studies[0].document.path
+        locked = read_lock(path)
+        news[lock_path(path)] = [
+            line
+            for study in studies
+            for line in lock_study(study, read_tables(study, required=False), locked)
+        ]
+        write_lock(path, locked)
+    return news
 
 
 def plan(

@@ -117,11 +117,10 @@ class Stopping(Record):
 class LockStatus(Record):
     state: Literal["locked", "never locked", "changed"]
     meaning: str  # hash of the claim as it ran
-    locked_meaning: str | None = None
+    lock_id: str | None = None  # changes with each amendment
     locked_on: str | None = None
     differences: list[str] = []  # since it was locked
     amendments: list[str] = []  # changes that were locked over an earlier lock, with their dates
-    first_units: dict[str, int] = {}  # of each check on a table, when first seen under this lock
 
 
 class ClaimResult(Record):
@@ -262,6 +261,7 @@ class PastRun(Record):
     created: str
     scale: str
     checks: list[Part]
+    locks: dict[str, str] = {}  # the `lock_id` of each locked claim
 
 
 class Difference(Record):

@@ -39,7 +39,8 @@ def _attainable(entry: AuditEntry) -> AuditFinding:
     counted = f"a mean of {runs} whole numbers"
     if entry.percent_of:
         counted = f"a percentage of {entry.percent_of:,} items" + f" over {runs} runs" * (runs > 1)
-    text = f"{entry.quantity}, {entry.value}{_where(entry)}, {'can' if fits else 'cannot'} be {counted}."
+    can = "can" if fits else "cannot"
+    text = f"{entry.quantity}, {entry.value}{_where(entry)}, {can} be {counted}."
     places = max(printed.places, 0) + 1
     text += (
         "" if fits else f" The nearest are {float(below):.{places}f} and {float(above):.{places}f}."

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from harness.claims.filters import Names, Where
+from harness.claims.metrics import Measure
 from harness.experiment import Parameters
 
 Scale = Literal["quick", "standard", "paper"]
@@ -114,7 +115,7 @@ class Side(Parameters):
 
     experiment: str | None = None
     where: Where = Field(default_factory=dict)
-    measure: str | None = None
+    measure: Measure | None = None
     pool: Names = ()
     difference: Sides | None = None
     ratio: Sides | None = None

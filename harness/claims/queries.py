@@ -6,6 +6,7 @@ from typing import Literal
 
 from harness.claims.checks import FITS, Estimate, Side, given
 from harness.claims.filters import Filter
+from harness.claims.metrics import Metric
 from harness.claims.schema import Plot
 from harness.errors import ClaimError, KeyPath, unknown
 from harness.jobs import Level
@@ -25,6 +26,7 @@ class Query:
     numeric: frozenset[str] = frozenset()
     # Columns that a side filters itself, which `each` and `steps` leave alone.
     pinned: frozenset[str] = frozenset()
+    metric: Metric | None = None  # if the measure is a corpus metric, which `measure` then words
 
     def wants(self, labels: Mapping[str, Level]) -> bool:
         """Whether a job with these labels can yield rows for it."""
@@ -62,6 +64,9 @@ def check_tree(check: Estimate, at: KeyPath, experiments: Sequence[str]) -> Tree
         numeric=frozenset([check.covariate] if check.covariate else []),
     )
     tree = _branch(check, at, start, experiments)
+    for query in queries(tree):
+        if query.metric:
+            _require_plain(check, query.metric, at)
     fitted = {name for query in queries(tree) for name in query.numeric}
     for name in check.log:
         if name not in fitted:
@@ -71,18 +76,34 @@ def check_tree(check: Estimate, at: KeyPath, experiments: Sequence[str]) -> Tree
     return tree
 
 
+def _require_plain(check: Estimate, metric: Metric, at: KeyPath) -> None:
+    """A corpus metric is a statistic already, and its rows have no values of their own."""
+    clashes = dict.fromkeys(given(check, "statistic", "quantile", *FITS), True) | {
+        "log": bool(check.log),
+        "pair": bool(check.unit.pair),
+        "bounds": bool(check.bounds and not metric.rate),
+        "missing: NUMBER": isinstance(check.missing, float),
+    }
+    for key, found in clashes.items():
+        if found:
+            raise ClaimError(f"`{key}` does not go with `{metric.kind}`. Remove it.", (*at, key))
+
+
 def _branch(side: Side, at: KeyPath, above: Query, experiments: Sequence[str]) -> Tree:
     columns = {**above.columns, **dict.fromkeys(side.pool, (*at, "pool"))}
     columns |= {name: (*at, "where", name) for name in side.where}
     if side.measure:
         if above.measure not in above.where:
             columns.pop(above.measure, None)
-        columns[side.measure] = (*at, "measure")
+        if isinstance(side.measure, str):
+            columns[side.measure] = (*at, "measure")
+    metric = side.measure or above.metric
     query = replace(
         above,
         at=at,
         experiment=_experiment(side.experiment, at, experiments) or above.experiment,
-        measure=side.measure or above.measure,
+        measure=str(side.measure or above.measure),
+        metric=metric if isinstance(metric, Metric) else None,
         where={**above.where, **side.where},
         columns=columns,
         pinned=above.pinned if isinstance(side, Estimate) else above.pinned | set(side.where),
@@ -96,10 +117,12 @@ def _branch(side: Side, at: KeyPath, above: Query, experiments: Sequence[str]) -
         return Comparison(operation, first, second, side.paired, place)
     if not query.measure:
         raise ClaimError("The key `measure` is missing.", at)
+    read = query.metric.columns if query.metric else (query.measure,)
     return replace(
         query,
         experiment=query.experiment or _only(experiments, at),
-        numeric=query.numeric | {query.measure},
+        columns=columns | {name: (*at, "measure") for name in read if name not in columns},
+        numeric=query.numeric.union(() if query.metric and query.metric.against else read),
     )
 
 

@@ -78,9 +78,8 @@ def cache(
     if older_than is not None or max_size is not None:
         store.prune(days=older_than, size=None if max_size is None else max_size * 1e9)
         after = store.usage()
-        say(
-            f"Removed {before.jobs - after.jobs:,} jobs, {(before.size - after.size) / 1e6:,.1f} MB."
-        )
+        freed = (before.size - after.size) / 1e6
+        say(f"Removed {before.jobs - after.jobs:,} jobs, {freed:,.1f} MB.")
     say(f"{store.folder}: {after.jobs:,} jobs, {after.size / 1e6:,.1f} MB.")
     return 0
 

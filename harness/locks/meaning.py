@@ -11,7 +11,7 @@ from harness.claims.own_code import what_runs
 from harness.claims.queries import Query, Tree
 from harness.claims.study import Asked, ScaledClaim, Study
 
-Meaning = dict[str, Any]  # a dotted path to its value
+Meaning = dict[str, dict[str, Any]]  # each check and experiment, as dotted paths to values
 # These are wording, decide nothing, or stand in the tree of sides with inheritance filled in.
 _NOT_MEANING = {"id", "why", "scales", "vary", "experiment", "where", "measure", "pool"}
 _NOT_MEANING |= {"difference", "ratio"}
@@ -25,21 +25,29 @@ def meaning_of(study: Study, claim: ScaledClaim) -> Meaning:
             "runs": what_runs(origin.entry) or origin.entry.table,
             **origin.parameters.model_dump(mode="json", by_alias=True, exclude_defaults=True),
         }
-    nested = {
-        "looks": list(claim.spec.looks),
-        "preconditions": {asked.spec.id: _check(asked) for asked in claim.preconditions},
-        "checks": {asked.spec.id: _check(asked) for asked in claim.checks},
-        "experiments": experiments,
-    }
-    return dict(sorted(_flatten(nested, "")))
+    parts: dict[str, Any] = {f"experiments.{name}": each for name, each in experiments.items()}
+    parts |= {f"preconditions.{asked.spec.id}": _check(asked) for asked in claim.preconditions}
+    parts |= {f"checks.{asked.spec.id}": _check(asked) for asked in claim.checks}
+    parts |= {"claim": {"looks": list(claim.spec.looks)}} if claim.spec.looks else {}
+    return {name: dict(sorted(_flatten(parts[name], ""))) for name in sorted(parts)}
 
 
-def meaning_hash(meaning: Meaning) -> str:
+def meaning_hash(meaning: object) -> str:
     return hashlib.sha256(json.dumps(meaning, sort_keys=True).encode()).hexdigest()
 
 
-def differences(before: Meaning, now: Meaning) -> list[str]:
-    def shown(meaning: Meaning, path: str) -> str:
+def meaning_changes(before: Meaning, now: Meaning) -> list[str]:
+    found = [f"{part} was removed" for part in sorted(before.keys() - now.keys())]
+    found += [
+        f"{part} was added: {json.dumps(now[part])}" for part in sorted(now.keys() - before.keys())
+    ]
+    for part in sorted(before.keys() & now.keys()):
+        found += [f"{part}.{text}" for text in differences(before[part], now[part])]
+    return found
+
+
+def differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    def shown(meaning: Mapping[str, Any], path: str) -> str:
         return json.dumps(meaning[path], ensure_ascii=False) if path in meaning else "unset"
 
     return [
@@ -51,6 +59,8 @@ def differences(before: Meaning, now: Meaning) -> list[str]:
 
 def _check(asked: Asked[Check]) -> dict[str, Any]:
     own = asked.spec.model_dump(mode="json", exclude=_NOT_MEANING, exclude_defaults=True)
+    if not isinstance(asked.tree, Query):
+        own.pop("paired", None)
     return {**own, **_side(asked.tree, asked.spec.steps)}
 
 

@@ -73,7 +73,10 @@ def _history_with(folder: Path, results: Results) -> bytes:
         for claim in results.claims
         for check in claim.checks
     ]
-    line = PastRun(created=results.provenance.created, scale=results.scale, checks=checks)
+    locks = {c.id: c.lock.lock_id for c in results.claims if c.lock and c.lock.lock_id}
+    line = PastRun(
+        created=results.provenance.created, scale=results.scale, checks=checks, locks=locks
+    )
     path = folder / HISTORY_FILE
     lines = path.read_bytes().splitlines() if path.exists() else []
     return b"\n".join([*lines, line.model_dump_json().encode(), b""])

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from harness.audit.findings import audit_findings
 from harness.claims.study import Study
-from harness.locks.lockfile import LockFile, status_of
-from harness.outputs.folder import saved_results, write_folder
+from harness.locks.lockfile import Lock
+from harness.locks.standing import status_of
+from harness.outputs.folder import read_history, write_folder
 from harness.outputs.observations import encode_observations
 from harness.outputs.provenance import experiment_record
 from harness.results import PaperRecord, Provenance, Results, ReviewRecord
@@ -30,18 +31,18 @@ def told(study: Study) -> dict[str, object]:
 def run_study(
     study: Study,
     user_tables: Mapping[str, Table],
-    lock: LockFile,
+    lock: Lock,
     runner: Runner,
     provenance: Provenance,
     out: Path,
 ) -> Results:
     observer = JobObserver(study, user_tables, runner)
     judged = judge_study(study, observer)
-    previous = saved_results(out / study.name)
+    history = [past for past in read_history(out / study.name) if past.scale == study.scale]
     claims = [
         result
         if claim.skipped
-        else result.model_copy(update={"lock": status_of(study, claim, result, lock, previous)})
+        else result.model_copy(update={"lock": status_of(study, claim, result, lock, history)})
         for claim, result in zip(study.claims, judged, strict=True)
     ]
     files, experiments = {provenance.claim_file: study.document.text.encode()}, []

@@ -25,7 +25,7 @@ def read_tables(study: Study, *, required: bool = True) -> dict[str, Table]:
             if not wanted or not isinstance(origin.parameters, TableOptions):
                 continue
             path = study.folder / str(origin.entry.table)
-            if not path.is_file():
+            if not path.exists():
                 if not required:
                     continue
                 near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in SUFFIXES]

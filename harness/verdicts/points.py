@@ -15,7 +15,8 @@ MOST_POINTS = 120
 
 
 def raw_points(check: Estimate, tree: Tree, selected: Selected, evidence: Evidence) -> list[Points]:
-    if evidence.estimand is None:
+    # A corpus metric is no average of points.
+    if evidence.estimand is None or any(sample.counts for sample in evidence.samples.values()):
         return []
     per_unit = {leaf: _per_unit(sample) for leaf, sample in evidence.samples.items()}
     sample = next(iter(evidence.samples.values()))

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from harness.claims.checks import Estimate
 from harness.claims.validation import partial_overlap
 from harness.errors import ClaimError, KeyPath
+from harness.stats.corpus import Counts
 from harness.stats.estimands import Contrast, Estimand, Floats, Printed, Sample, Statistic
 from harness.tables.table import Table
+from harness.verdicts.counting import complete, counts_of
 from harness.verdicts.parts import Compared, Selected, Selection, selections
 from harness.verdicts.rows import Rows, require_pooled, varies_within
 from harness.verdicts.units import cells, unit_codes, unit_name
@@ -77,6 +79,7 @@ def gather(
             within,
             check.quantile or 0.5,
             _bounds(check, side, logged=side.selection.query.measure in check.log),
+            _counts(check, side, ok, at),
         )
         for side, ok in usable.items()
     }
@@ -151,11 +154,19 @@ def _drop_from_partners(
 
 
 def _bounds(check: Estimate, side: _Side, *, logged: bool = False) -> tuple[float, float]:
-    low, high = check.bounds or side.table.bounds(side.selection.query.measure)
+    query = side.selection.query
+    low, high = check.bounds or ((None, None) if query.metric else side.table.bounds(query.measure))
     low, high = -math.inf if low is None else low, math.inf if high is None else high
     if not logged:
         return low, high
     return math.log(low) if low > 0 else -math.inf, math.log(high) if high > 0 else math.inf
+
+
+def _counts(check: Estimate, side: _Side, usable: NDArray[np.bool_], at: KeyPath) -> Counts | None:
+    if not (metric := side.selection.query.metric):
+        return None
+    rows = side.selection.rows[usable]
+    return counts_of(metric, side.table, rows, _bounds(check, side), (*at, "measure"))
 
 
 def _measured(side: _Side) -> Floats:
@@ -167,6 +178,9 @@ def _count_filled(side: _Side) -> int:
 
 
 def _values(check: Estimate, side: _Side, at: KeyPath) -> Floats:
+    if metric := side.selection.query.metric:
+        # Its rows have no values of their own, so these only mark the incomplete ones.
+        return np.where(complete(metric, side.table, side.selection.rows), 0.0, np.nan)
     values, measure = _measured(side), side.selection.query.measure
     values[np.isinf(values)] = np.nan
     if isinstance(check.missing, float):

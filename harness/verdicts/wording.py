@@ -35,7 +35,9 @@ def description(check: Estimate, tree: Tree, within: Collection[bool]) -> str:
         return f"({text})" if nested else text
 
     measure = " and ".join(dict.fromkeys(column(side.measure) for side in sides))
-    if check.covariate:
+    if any(side.metric for side in sides):
+        text = f"Corpus {measure}"
+    elif check.covariate:
         line = "Slope" if check.slope else "Intercept" if check.intercept else "R²"
         name = ("Rank correlation" if check.ranks else "Correlation") if check.correlation else line
         text = (

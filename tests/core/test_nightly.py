@@ -156,7 +156,8 @@ def test_the_pytest_plugin_makes_a_test_of_each_claim(project):
 
 
 def test_the_pytest_plugin_loads_nothing_for_other_suites(project):
-    test = "import sys\ndef test(): assert {m for m in sys.modules if m.startswith('harness.')} == {'harness.pytest_plugin'}"
+    loaded = "[name for name in sys.modules if name.startswith('harness.')]"
+    test = f"import sys\ndef test(): assert {loaded} == ['harness.pytest_plugin']"
     (project.folder / "test_other.py").write_text(test)
     assert project.start(python=("-m", "pytest")).wait() == 0
 

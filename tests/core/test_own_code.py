@@ -83,7 +83,7 @@ def test_a_misspelt_column_costs_one_seed(project):
 
 
 def test_parameters_arrive_with_their_types(project):
-    source = "def run(seed, **given):\n assert given == EXPECTED, given\n return [{'score': 10 + seed}]\n"
+    source = "def run(seed, **given):\n assert given == EXPECTED\n return [{'score': 10 + seed}]"
     expected = {
         "rate": 0.001,
         "name": "007",
@@ -146,7 +146,10 @@ def test_a_broken_function_is_an_error_with_its_log_and_others_go_on(project, bo
 
 
 def test_a_hang_is_stopped_with_its_children(project):
-    source = "import subprocess\ndef run(seed):\n child = subprocess.Popen(['sleep', '60'])\n open('pid', 'w').write(str(child.pid))\n child.wait()"
+    source = (
+        "import subprocess\ndef run(seed):\n child = subprocess.Popen(['sleep', '60'])\n"
+        " open('pid', 'w').write(str(child.pid))\n child.wait()"
+    )
     result = own(project, source, seeds=1, entry={"python": "probe.py:run", "timeout": 2}).claim(
         allow_code=True
     )
@@ -158,7 +161,10 @@ def test_a_hang_is_stopped_with_its_children(project):
 
 def test_nothing_saved_holds_a_secret_or_a_path(project, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_notForAnyoneElse")
-    source = "import os\ndef run(seed):\n print(os.environ['HF_TOKEN'])\n assert seed < 2, os.getcwd() + '/x'\n return {'score': 1}"
+    source = (
+        "import os\ndef run(seed):\n print(os.environ['HF_TOKEN'])\n"
+        " assert seed < 2, os.getcwd() + '/x'\n return {'score': 1}"
+    )
     assert own(project, source).run(allow_code=True).exit_code == 3
     saved = [
         p.read_bytes()

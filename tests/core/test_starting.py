@@ -57,7 +57,7 @@ def test_a_draft_from_json_holds_the_review_and_never_passes(project):
 
 
 def test_a_draft_from_markdown_picks_out_printed_numbers(project):
-    text = "# On widths\n\narXiv:2301.10000\n\nWe find *t*(28) =\n\u22122.20, *p* = .03, and 47.20 ± 12.00.\n"
+    text = "# On widths\n\narXiv:2301.10000\n\n*t*(28) =\n\u22122.20, *p* = .03; 47.20 ± 12.00\n"
     (project.folder / "notes.md").write_text(text)
     assert main(["draft", "notes.md", "--out", "paper.yaml"]) == 0
     file = read_claim_file(project.file)[1]

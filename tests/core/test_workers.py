@@ -90,7 +90,10 @@ def cluster(tmp_path_factory):
 def test_workers_are_sent_the_files_that_own_code_needs(project, cluster):
     (project.folder / "data").mkdir()
     (project.folder / "data" / "base.txt").write_text("10")
-    source = "import os\ndef run(seed):\n return {'score': seed + int(open('data/base.txt').read()), 'beside': os.path.exists('paper.yaml')}"
+    source = (
+        "import os\ndef run(seed):\n score = seed + int(open('data/base.txt').read())\n"
+        " return {'score': score, 'beside': os.path.exists('paper.yaml')}"
+    )
     (project.folder / "probe.py").write_text(source)
     check = {"measure": "score", "unit": "seed", "method": "t", "expect": {"above": 0}}
     project.write(

@@ -12,8 +12,16 @@ class OwnJob(Job):
     function = "harness.measure.own.process:run"
     # A trailing ? marks a library that need not be installed.
     libraries = (
-        "numpy", "scipy", "pandas?", "scikit-learn?", "torch?", "transformers?", "datasets?", "jax?", "tensorflow?",
-    )  # fmt: skip
+        "numpy",
+        "scipy",
+        "pandas?",
+        "scikit-learn?",
+        "torch?",
+        "transformers?",
+        "datasets?",
+        "jax?",
+        "tensorflow?",
+    )
 
     python: str | None
     command: tuple[str, ...]

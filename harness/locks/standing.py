@@ -1,0 +1,76 @@
+"""Locking claims, and telling how a claim stands against its lock."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from harness.claims.study import ScaledClaim, Study, located
+from harness.locks.lockfile import Lock, Locked
+from harness.locks.meaning import meaning_changes, meaning_hash, meaning_of
+from harness.results import ClaimResult, LockStatus, PastRun
+from harness.tables.table import Table
+from harness.verdicts.checks import View, judge_check
+
+
+def _unit_changes(before: Mapping[str, int], now: Mapping[str, int]) -> list[str]:
+    return [
+        f"checks.{check} had {before[check]} units when first seen and has {units}"
+        for check, units in now.items()
+        if before.get(check, units) != units
+    ]
+
+
+def status_of(
+    study: Study, claim: ScaledClaim, result: ClaimResult, lock: Lock, history: Sequence[PastRun]
+) -> LockStatus:
+    """`history` remembers the first look at a table that did not exist when it was locked."""
+    meaning = meaning_of(study, claim)
+    if not (locked := lock.get(study.scale, {}).get(claim.spec.id)):
+        return LockStatus(state="never locked", meaning=meaning_hash(meaning))
+    lock_id = meaning_hash([locked.meaning, locked.amendments])[:16]
+    on_tables = {
+        asked.spec.id
+        for asked in claim.checks
+        if any(study.origins[query.experiment].entry.table for query in asked.queries)
+    }
+    first_seen = dict(locked.units)
+    for past in reversed(history):
+        if past.locks.get(result.id) == lock_id:
+            own = (part for part in past.checks if part.label.startswith(f"{result.id}/"))
+            first_seen |= {part.label.partition("/")[2]: part.units for part in own if part.units}
+    units = {check.id: check.units for check in result.checks if check.id in on_tables}
+    found = meaning_changes(locked.meaning, meaning)
+    found += _unit_changes(locked.units, units) or _unit_changes(first_seen, units)
+    return LockStatus(
+        state="changed" if found else "locked",
+        meaning=meaning_hash(meaning),
+        lock_id=lock_id,
+        locked_on=locked.locked_on,
+        differences=found,
+        amendments=locked.amendments,
+    )
+
+
+def lock_study(study: Study, tables: Mapping[str, Table], lock: Lock) -> list[str]:
+    """Bring `lock` up to date at this scale, and say what is new. Removed claims stay on record."""
+    today, news = datetime.now(UTC).date().isoformat(), []
+    claims = lock.setdefault(study.scale, {})
+    for claim in (claim for claim in study.claims if not claim.skipped):
+        meaning, name = meaning_of(study, claim), claim.spec.id
+        with located(study.document):
+            units = {
+                asked.spec.id: judge_check(asked, View(tables)).result.units
+                for asked in claim.checks
+                if all(query.experiment in tables for query in asked.queries)
+            }
+        old = claims.get(name)
+        found = (
+            meaning_changes(old.meaning, meaning) + _unit_changes(old.units, units) if old else []
+        )
+        if old and not found:
+            claims[name] = replace(old, units={**old.units, **units})
+        else:
+            amendments = [*(old.amendments if old else ()), *(f"{today}: {text}" for text in found)]
+            claims[name] = Locked(meaning, today, units, amendments)
+            news.append(f"{name} ({study.scale}): {'; '.join(found) or 'locked'}")
+    return news
