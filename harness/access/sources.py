@@ -58,7 +58,7 @@ class Locator:
     def _model(self, model: Model) -> Source:
         if (self.base / model.name).is_dir():
             return _local(model.name, self.base / model.name)
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import model_info, snapshot_download
         from tqdm import tqdm
 
         class Bar(tqdm):
@@ -68,6 +68,12 @@ class Locator:
                 options.pop("name", None)
                 super().__init__(*arguments, **{**options, "disable": None, "delay": 2})
 
+        unreachable = None
+        try:
+            # Asked first because the download's own request has no time limit.
+            model_info(model.name, revision=model.revision, timeout=HUB_TIMEOUT_SECONDS)
+        except Exception as error:
+            unreachable = error
         try:
             folder = snapshot_download(
                 model.name,
@@ -76,11 +82,12 @@ class Locator:
                 ignore_patterns=["*/*"],
                 etag_timeout=HUB_TIMEOUT_SECONDS,
                 tqdm_class=Bar,
+                local_files_only=unreachable is not None,
             )
         except Exception as error:
             raise ExperimentError(
-                f"The model {model.name} cannot be had from the hub ({_cause(error)}). Save a copy"
-                " in a folder and give that folder's path as the model."
+                f"The model {model.name} cannot be had from the hub ({_cause(unreachable or error)})."
+                " Save a copy in a folder and give that folder's path as the model."
             ) from error
         return Source(model.name, str(folder), Path(folder).name)
 

@@ -10,6 +10,7 @@ from harness import registry
 from harness.claims.checks import Scale
 from harness.claims.own_code import OwnCode, own_jobs
 from harness.claims.parsing import parse
+from harness.claims.queries import Query
 from harness.claims.schema import Change, ClaimFile, Departure, ExperimentEntry
 from harness.claims.table_options import TableOptions
 from harness.errors import ClaimError, KeyPath, unknown
@@ -53,14 +54,25 @@ class Origin:
         return list(self.parameters.jobs()) if isinstance(self.parameters, Experiment) else []
 
     @cached_property
-    def label_levels(self) -> dict[str, list[Level]]:
-        """The columns that every job labels, with their levels."""
-        names = self.jobs[0].labels if self.jobs else ()
+    def label_levels(self) -> dict[str, dict[Level, list[int]]]:
+        """The columns that every job labels: each level, with the places of its jobs."""
+        index: dict[str, dict[Level, list[int]]] = {}
+        for place, job in enumerate(self.jobs):
+            for name, level in job.labels.items():
+                index.setdefault(name, {}).setdefault(level, []).append(place)
         return {
-            name: list(dict.fromkeys(job.labels[name] for job in self.jobs))
-            for name in names
-            if all(name in job.labels for job in self.jobs)
+            n: found
+            for n, found in index.items()
+            if sum(map(len, found.values())) == len(self.jobs)
         }
+
+    def jobs_for(self, query: Query) -> list[Job]:
+        """Those whose labels let them yield rows for it."""
+        places = set(range(len(self.jobs)))
+        for name in query.where.keys() & self.label_levels.keys():
+            levels, kept = self.label_levels[name], query.where[name]
+            places &= {place for level in levels if kept.keeps(level) for place in levels[level]}
+        return [self.jobs[place] for place in sorted(places)]
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
@@ -68,7 +80,7 @@ class Origin:
         if isinstance(self.parameters, Experiment):
             return self.parameters.columns()
         return {
-            name: Column("unit" if name == "seed" else "condition", "", type(levels[0]))
+            name: Column("unit" if name == "seed" else "condition", "", type(next(iter(levels))))
             for name, levels in self.label_levels.items()
         }
 

@@ -9,7 +9,6 @@ from harness.claims.filters import Filter
 from harness.claims.metrics import Metric
 from harness.claims.schema import Plot
 from harness.errors import ClaimError, KeyPath, unknown
-from harness.jobs import Level
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +26,6 @@ class Query:
     # Columns that a side filters itself, which `each` and `steps` leave alone.
     pinned: frozenset[str] = frozenset()
     metric: Metric | None = None  # if the measure is a corpus metric, which `measure` then words
-
-    def wants(self, labels: Mapping[str, Level]) -> bool:
-        """Whether a job with these labels can yield rows for it."""
-        return all(kept.keeps(labels[name]) for name, kept in self.where.items() if name in labels)
 
 
 @dataclass(frozen=True, eq=False)

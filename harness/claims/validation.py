@@ -85,10 +85,9 @@ class _Declaration:
         self.origin = origin
         # A user's code has further columns, which only running it reveals.
         self.columns = ChainMap(dict(origin.columns), defaultdict(lambda: Column("attribute", "")))
-        self.labels = [dict(each) for each in {tuple(j.labels.items()): 0 for j in origin.jobs}]
 
     def matching(self, query: Query) -> list[Labels]:
-        return [labels for labels in self.labels if query.wants(labels)]
+        return [job.labels for job in self.origin.jobs_for(query)]
 
     def is_label(self, column: str) -> bool:
         return column in self.origin.label_levels
@@ -105,7 +104,9 @@ class _Declaration:
             if self.columns[name].type is str:
                 raise ClaimError(f"'{name}' holds text, not numbers.", query.columns[name])
         for name in query.where:
-            if levels := self.levels(name, self.labels):
+            if levels := list(
+                self.origin.label_levels.get(name) or self.columns[name].levels or ()
+            ):
                 require_levels(query, name, levels)
         if not (matching := self.matching(query)):
             raise no_rows(query)

@@ -1,6 +1,7 @@
 """The settings that the experiments on noisy input to a causal language model share."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -88,15 +89,9 @@ class NoisyTexts(Experiment):
             seed=self.seed,
             min_words=self.min_words,
         )
-        return [
-            Passages(
-                Model(self.model, self.revision),
-                TextBlock(corpus, skip + block.start, skip + block.stop),
-                self.length,
-                self.leading_space,
-            )
-            for block in text_blocks(corpus, count, BLOCK_TEXTS)
-        ]
+        return _blocks(
+            Model(self.model, self.revision), corpus, count, skip, self.length, self.leading_space
+        )
 
     def slopes(self, kind: Kind, count: int) -> tuple[EntropySlopes, ...]:
         """The entropy slopes of the first `count` texts, block by block."""
@@ -174,3 +169,15 @@ class Ablations(NoisyTexts):
                 self.blocks(self.texts, skip=self.slope_texts), self.blocks(self.texts), strict=True
             )
         )
+
+
+@cache
+def _blocks(
+    model: Model, corpus: Corpus, count: int, skip: int, length: int, leading_space: bool
+) -> list[Passages]:
+    return [
+        Passages(
+            model, TextBlock(corpus, skip + block.start, skip + block.stop), length, leading_space
+        )
+        for block in text_blocks(corpus, count, BLOCK_TEXTS)
+    ]

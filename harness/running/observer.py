@@ -37,8 +37,8 @@ class JobObserver:
             query, look = need
             self._jobs[need] = [
                 job
-                for job in self.study.origins[query.experiment].jobs
-                if (look is None or _units_needed(job) <= look) and query.wants(job.labels)
+                for job in self.study.origins[query.experiment].jobs_for(query)
+                if look is None or _units_needed(job) <= look
             ]
         return self._jobs[need]
 
@@ -93,7 +93,7 @@ class JobObserver:
     def _table(self, origin: Origin, jobs: Sequence[Job]) -> Table:
         # With all the levels that labels give, since a run may leave some of those jobs out.
         columns = {
-            name: replace(column, levels=origin.label_levels.get(name, column.levels))
+            name: replace(column, levels=list(origin.label_levels.get(name, ())) or column.levels)
             for name, column in origin.columns.items()
         }
         if origin.entry.runs_own_code:

@@ -109,8 +109,7 @@ def view(sign):
         deciding = [q for claim in STUDY.claims for q in claim.deciding if q.experiment == name]
         frame = pd.DataFrame(
             {**row, **job.labels}
-            for job in origin.jobs
-            if any(query.wants(job.labels) for query in deciding)
+            for job in {id(job): job for q in deciding for job in origin.jobs_for(q)}.values()
             for row in rows_of(origin.parameters, job, sign)
         )
         measures = frame.select_dtypes(float)
