@@ -41,7 +41,11 @@ class Weighed:
     @property
     def bearings(self) -> set[Bearing]:
         found = {answer.bearing for answer in self.answers}
-        return found | {_audit_bearing(self.findings)} if self.comment.audit else found
+        if self.comment.audit:
+            found.add(_audit_bearing(self.findings))
+        if self.comment.untested:
+            found.add("untested")
+        return found
 
     @property
     def standing(self) -> str:
@@ -55,12 +59,15 @@ class Weighed:
                 return partly + word
         if "open" in bearings:
             return "left open"
-        return "corrected" if self.comment.correction else "not tested"
+        return "corrected" if self.comment.correction and not bearings else "not tested"
 
     @property
     def badge(self) -> Badge:
         """Coloured as it bears on the paper."""
-        return Badge(STANDINGS[self.standing], self.standing)
+        settled = [each.claim for each in self.answers if each.bearing not in ("open", "untested")]
+        on_stand_ins = {claim and claim.fidelity for claim in settled} == {"stand-in"}
+        scope = " on a stand-in" * (on_stand_ins and not self.findings)
+        return Badge(STANDINGS[self.standing], self.standing + scope)
 
 
 def weigh_comments(results: Results) -> list[Weighed]:
@@ -82,6 +89,14 @@ def unmet_preconditions(claim: ClaimResult) -> list[CheckResult]:
     return [check for check in claim.preconditions if check.verdict != "pass"]
 
 
+def decides(claim: ClaimResult, check: CheckResult) -> bool:
+    """A comment gets no more from a check than its claim did."""
+    if check in claim.preconditions:
+        return True
+    by_chance = check.verdict == "fail" and claim.verdict != "fail"
+    return not (by_chance or unmet_preconditions(claim))
+
+
 def _answer(name: str, predicted: str, claim: ClaimResult | None) -> Answer:
     if claim is None or claim.verdict not in FINDINGS:
         return Answer(name, "untested", claim)
@@ -90,7 +105,7 @@ def _answer(name: str, predicted: str, claim: ClaimResult | None) -> Answer:
     everything = [*claim.preconditions, *claim.checks, *claim.estimates]
     if not (check := next((each for each in everything if each.id == check_id), None)):
         return Answer(name, "untested", claim)
-    if unmet_preconditions(claim) and check not in claim.preconditions:
+    if not decides(claim, check):
         return Answer(name, "open", claim, check)
     if check.verdict is None:
         measured = check.estimate is not None or bool(check.parts)

@@ -57,13 +57,18 @@ def _refuted(claim: ClaimResult) -> bool:
 
 def _about(claims: Iterable[ClaimResult]) -> Iterator[str]:
     for claim in claims:
-        altered = f" (its test was {how})" if (how := alteration(claim)) else ""
-        yield f"{'Central claim' if claim.central else 'Claim'} {claim.id}: {reading(claim)}{altered}."
+        caveats = [f"Its test was {how}." for how in [alteration(claim)] if how]
+        if _refuted(claim) and any(item.kind == "assumed" for item in claim.deviations):
+            caveats.append("Its test assumes details that the paper does not give.")
+        if _refuted(claim) and (not claim.lock or claim.lock.state == "never locked"):
+            caveats.append("Its test was not locked beforehand.")
+        kind = "Central claim" if claim.central else "Claim"
+        yield " ".join([f"{kind} {claim.id}: {reading(claim)}.", *caveats])
 
 
 def _about_comment(weighed: Weighed) -> str:
     comment = weighed.comment
-    return f"{comment.severity.capitalize()} comment {comment.id}: {weighed.standing}."
+    return f"{comment.severity.capitalize()} comment {comment.id}: {weighed.badge.text}."
 
 
 def _major(

@@ -15,9 +15,13 @@ from harness.reports.wording import FINDINGS
 from harness.results import Results
 
 _PART = r"""[^\s/\\'"(),;]+"""
+# Backslashes count only after a drive or a host, since TeX has them too.
 _LOCAL_PATH = re.compile(
-    rf"""(?:file://|(?<![\w.:/\\~)\]-])(?:~\w*|[A-Za-z]:|\\)?)((?:[/\\]{_PART}){{2,}})"""
+    rf"""(?: file:// | (?<![\w.:/\\~)\]-]) (?: [A-Za-z]: | \\(?=\\\w) | (?:~\w*)?(?=/) ) )
+    ((?:[/\\]{_PART}){{2,}})""",
+    re.VERBOSE,
 )
+_PARAGRAPH_OR_ITEM = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+[.)]) )")
 
 
 def referee_report(
@@ -53,7 +57,7 @@ def referee_report(
             "editor.openreview.j2",
             title=title,
             lines=recommendation_lines(recommendation),
-            remarks=[text for text in re.split(r"\n\s*\n", remarks or "") if text.strip()],
+            remarks=[text for text in _PARAGRAPH_OR_ITEM.split(remarks or "") if text.strip()],
         ),
     }
     return files | {"referee.pdf": referee_pdf(title, sections, figures)} if pdf else files

@@ -1,114 +1,34 @@
 import re
 import subprocess
 import sys
-from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from harness.reports.render import render
-from harness.reports.text import markdown_text
 from harness.results import (
     Deviation,
     ExperimentRecord,
+    LockStatus,
+    MarginRange,
     PaperRecord,
     Part,
     Points,
+    Region,
     SourceRecord,
     Stopping,
 )
-from tests.reports.records import check, claim, figure, results
+from tests.reports.pages import Page
+from tests.reports.records import check, claim, figure, filled_with, finding, results
 
-MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 both_formats = pytest.mark.parametrize("name", ["report.html", "report.md"])
-
-
-class Page(HTMLParser):
-    """What a reader's browser makes of either report."""
-
-    def __init__(self, report, name):
-        super().__init__()
-        self.tags, self.addresses, self.ids, self.text = [], [], [], ""
-        source = render(report)[name].decode()
-        self.feed(MARKDOWN.render(source) if name.endswith(".md") else source.split("</head>")[1])
-        self.text = " ".join(self.text.split())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.addresses += [value for name, value in attributes if name in ("href", "src")]
-        self.ids += [value for name, value in attributes if name == "id"]
-
-    def handle_data(self, data):
-        self.text += f" {data}"
-
-
-def filled_with(text):
-    """Results in which every field of free text holds `text`."""
-    words = dict.fromkeys(["id", "reason", "description", "why", "method"], text)
-    groups = [
-        Points(label=text, values=[1, 2], total=9, on_estimate_axis=True),
-        Points(label=text, values=[1, 2], x=[1, 2], x_label=text, total=2, on_estimate_axis=False),
-    ]
-    part = Part(label=text, verdict="pass", estimate=2, interval=(1.5, 2.5), units=3)
-    experiment = ExperimentRecord(
-        name=text,
-        uses=text,
-        error=text,
-        parameters={text: text},
-        tallies={text: 1},
-        sources=[SourceRecord(kind="table", name=text, revision=text)],
-    )
-    return results(
-        claim(
-            **dict.fromkeys(["id", "reason", "statement", "falsifier", "source", "note"], text),
-            checks=[check(**words, points=groups, parts=[part], needed=1)],
-            deviations=[Deviation(kind="assumed", text=text)],
-            figures=[figure(title=text, series=[])],
-        ),
-        paper=PaperRecord(title=text, authors=[text], arxiv=text, url=text),
-        experiments=[experiment],
-        scale=text,
-        provenance=results().provenance.model_copy(update={"command": text, "hardware": text}),
-    )
-
-
-@both_formats
-@pytest.mark.parametrize(
-    "text",
-    [
-        '"><script>x</script>&amp;',
-        "a | b\n\n# c\n```\n`d` \\|",
-        "![a](b) [c](d) <http://e>",
-        "1. *a* _b_ ~~c~~ $d$ {{ e }}",
-        "- a\n---",
-    ],
-)
-def test_text_stays_text(name, text):
-    page, plain = Page(filled_with(text), name), Page(filled_with("PLAIN"), name)
-    assert page.tags == plain.tags
-    assert page.text == plain.text.replace("PLAIN", " ".join(text.split()))
-
-
-@given(st.text("\\`*_{}[]()<>#+-=.!|$~&:;/@ \n1aw", min_size=1).filter(str.strip))
-def test_any_markdown_syntax_comes_out_as_written(text):
-    _, inline, _ = MARKDOWN.parse(markdown_text(text))
-    assert [(token.type, token.content) for token in inline.children] == [
-        ("text", " ".join(text.split()))
-    ]
-
-
-def test_markdown_guards_against_maths_and_bare_links():
-    assert markdown_text("$x$ http://a www.b c_d") == r"\$x\$ http\://a www\.b c_d"
 
 
 def test_plot_files_are_valid_xml_inside_the_figures_folder():
     files = render(filled_with("../<&\x00\x1b>"))
     plots = {path: svg for path, svg in files.items() if path.startswith("figures/")}
-    assert len(plots) == 3
+    assert len(plots) == 4
     for path, svg in plots.items():
         assert re.fullmatch(r"figures/[a-z0-9-]+\.svg", path)
         assert "../<&" in "".join(ElementTree.fromstring(svg).itertext())
@@ -208,6 +128,87 @@ def test_an_estimate_over_levels_has_no_headline_number(name):
     text = Page(results(claim(estimates=[levels])), name).text
     assert text.count("7.25") == 1
     assert "layer 0 7.25 7.00 to 7.50" in text
+
+
+@both_formats
+def test_each_lock_state_is_told_with_its_changes(name):
+    locks = [
+        LockStatus(state="locked", meaning="a", locked_on="2026-01-01"),
+        LockStatus(state="never locked", meaning="a"),
+        LockStatus(state="changed", meaning="a", locked_on="2026-01-01", differences=["x was 1"]),
+        LockStatus(state="locked", meaning="a", locked_on="2026-01-02", amendments=["y was 2"]),
+    ]
+    text = Page(results(*(claim(lock=lock) for lock in locks)), name).text
+    in_order = [
+        *("2 claims changed after", "changed since its lock", "amended since its first lock"),
+        *("Locked on 2026-01-01", "Never locked", "Changed since", "x was 1", "y was 2"),
+    ]
+    assert re.search(".*".join(in_order), text)
+
+
+@both_formats
+@pytest.mark.parametrize(
+    ("expected", "stands", "words"),
+    [
+        (Region(low=1), {"low": (None, 1.5)}, "any margin below 1.50."),
+        (Region(high=3), {"high": (2.5, None)}, "any margin above 2.50."),
+        (Region(low=2), {"low": (1.5, 2.5)}, "any margin from 1.50 to 2.50."),
+        (
+            Region(low=1, high=3),
+            {"low": (None, 1.5), "high": (2.5, None)},
+            "any lower margin below 1.50, or any upper margin above 2.50, the other staying",
+        ),
+    ],
+)
+def test_the_margins_over_which_a_verdict_stands(name, expected, stands, words):
+    margins = [MarginRange(end=end, stands=reach) for end, reach in stands.items()]
+    report = results(claim(checks=[check(expected=expected, margins=margins)]))
+    assert words in Page(report, name).text
+
+
+def test_variants_are_plotted_in_order_with_the_flips_marked():
+    variants = [
+        Part(label="mean", verdict="pass", estimate=2, interval=(1.5, 2.5), units=20),
+        Part(label="median", verdict="fail", estimate=0, interval=(-0.5, 0.5), units=20),
+    ]
+    report = results(claim(checks=[check(variants=variants)]))
+    [plot] = [svg.decode() for path, svg in render(report).items() if "variants" in path]
+    assert plot.index(">✗ flips: median<") < plot.index(">✓ mean<")
+    assert (
+        "same in 1 of 2 variants of the analysis (the rest: 1 fail)"
+        in Page(report, "report.md").text
+    )
+
+
+@both_formats
+def test_only_an_early_stop_is_called_a_saving(name):
+    early, late = (claim(stopping=Stopping(looks=[10, 30], stopped_at=n)) for n in (10, 30))
+    assert "saved 66%" in Page(results(early), name).text
+    assert "saved" not in Page(results(late), name).text
+
+
+@both_formats
+def test_an_audit_needs_no_claims(name):
+    audit = [finding(status="consistent", text="It fits."), finding(text="It cannot be.")]
+    text = Page(results(audit=audit), name).text
+    assert re.search("1 inconsistent, 1 consistent.*It cannot be.*It fits", text)
+    assert "claim was tested" not in text
+    assert "A check passes" not in text
+
+
+@both_formats
+def test_a_failed_experiment_shows_its_log_as_it_was_printed(name):
+    failed = ExperimentRecord(name="probe", error="It crashed.", log="<b>one</b>\r# two\n```")
+    page = Page(results(experiments=[failed]), name)
+    assert "<b>one</b> # two ```" in page.text
+    assert "b" not in page.tags
+
+
+@both_formats
+def test_a_setting_in_a_reason_is_code_but_not_in_a_statement(name):
+    page = Page(results(claim(reason="Set `paired: false`, `<i>`.", statement="A `bounds`.")), name)
+    assert "Set paired: false , `<i>`." in page.text
+    assert "A `bounds`." in page.text
 
 
 def test_a_shared_deviation_is_in_full_view_once():

@@ -13,7 +13,7 @@
     line.text
     for plot in line.plots { block(above: 0.6em, image(bytes(plot), format: "svg", width: 85%)) }
   }
-  if line.listed { block(above: 0.8em, below: 0.8em, breakable: line.plots == (), list(body)) } else { par(body) }
+  if line.listed { block(above: 0.9em, below: 1.1em, breakable: line.plots == (), list(body)) } else { par(body) }
 }
 
 #text(fill: luma(90))[Referee report]
