@@ -1,10 +1,13 @@
 """What can be estimated, and what comes back. Arrays in, intervals out."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from harness.stats.corpus import Counts
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
@@ -30,6 +33,7 @@ class Sample:
     within: bool = False  # fit inside each unit and average, instead of across unit means
     quantile: float = 0.5
     bounds: tuple[float, float] = (-np.inf, np.inf)
+    counts: "Counts | None" = None  # a corpus metric of the rows, in place of their values
 
 
 @dataclass(frozen=True)

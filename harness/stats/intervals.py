@@ -8,6 +8,7 @@ from scipy.special import stdtr
 
 from harness.stats.contrasts import Node
 from harness.stats.estimands import Contrast, Design, Estimand, Estimate, Method, Printed, Sample
+from harness.stats.log_scale import exponentiated, on_log_scale
 from harness.stats.rounding import DOUBLE_DUST, dusted
 from harness.stats.shapes import shape_of
 from harness.stats.terms import Term, terms_of
@@ -27,6 +28,9 @@ def estimate(
     """The estimand's value, with a two-sided interval at each of `alphas`."""
     if not all(0 < alpha < 1 for alpha in alphas):
         raise ValueError(f"Each alpha must lie between 0 and 1, not {list(alphas)}.")
+    if method != "exact" and (logged := on_log_scale(estimand)):
+        found = estimate(logged[0], design=design, method=method, alphas=alphas)
+        return exponentiated(found, logged[1])
     samples = list(_samples(estimand))
     if not samples or any(len(sample.values) == 0 for sample in samples):
         nothing = "No rows are left to estimate from."
@@ -99,6 +103,8 @@ def _obstacle(node: Node, terms: list[Term], method: Method) -> str | None:
     if not math.isfinite(node.value):
         if all(math.isfinite(term.value) for term in terms) and node.denominators:
             return "The denominator is zero. Compare by `difference`."
+        if any(term.room for term in terms):
+            return "The metric is undefined, because the count that it divides by is zero."
         return "The statistic is undefined, because a column does not vary between units."
     if method == "exact":
         return None
@@ -128,10 +134,14 @@ def _name(node: Node, terms: list[Term], method: Method) -> str:
         name = shape_of(terms[0]).textbook_name if terms[0].design == "simple" else "t"
     elif all(term.is_proportion for term in terms):
         name = "Wilson" if groups == len(terms) else "exact proportions"
+    elif all(term.discrete for term in terms):
+        name = "Gaffke"
     else:
         name = "t and bootstrap-t"
         if node.error.of_means and math.isfinite(node.value) and node.error.means.is_constant:
             name = "worst case within bounds"
+    if terms[0].design == "simple" and any(term.room for term in terms):
+        name = f"jackknife {name}"
     if terms[0].design != "simple":
         name = f"jackknife {name}"
     elif groups < len(terms):

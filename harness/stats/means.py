@@ -29,13 +29,14 @@ class Means:
         for group in sorted({group for _, term in weighted for group in term.shifts}):
             members = [(weight, term) for weight, term in weighted if group in term.shifts]
             down, up = zip(*(_room(weight, term) for weight, term in members), strict=True)
+            proportions = [term.proportions for _, term in members]
             parts.append(
                 Part(
                     np.add.reduce([weight * term.influence(group) for weight, term in members]),
                     min(term.counts[group] for _, term in members),
                     sum(abs(weight) * term.noise for weight, term in members),
                     (sum(down), sum(up)),
-                    len(members) if all(term.is_proportion for _, term in members) else 0,
+                    sum(proportions) if all(proportions) else 0,
                 )
             )
         if any(term.design == "crossed" for _, term in weighted):
@@ -76,5 +77,6 @@ def _room(weight: float, term: Term) -> tuple[float, float]:
         return math.inf, math.inf
     # An unseen unit of a pair design would take part in twice its share of the cells.
     scale = abs(weight) * (2 if term.design == "pair" else 1)
-    down, up = scale * (term.value - term.bounds[0]), scale * (term.bounds[1] - term.value)
+    room = term.room or (term.value - term.bounds[0], term.bounds[1] - term.value)
+    down, up = scale * room[0], scale * room[1]
     return (down, up) if weight > 0 else (up, down)

@@ -12,7 +12,7 @@ import numpy as np
 from harness.stats.estimands import Codes, Design, Floats, Sample, Statistic
 from harness.stats.moments import NATURAL_BOUNDS, sums_by
 from harness.stats.rounding import precision, total
-from harness.stats.units import Cells, cells_of, fitted_within, moments_of
+from harness.stats.units import Cells, cell_of_rows, cells_of, fitted_within, moments_of
 
 
 @dataclass(eq=False)
@@ -29,6 +29,9 @@ class Term:
     # Both are keyed by independent group of units.
     shifts: dict[int, Floats] = field(default_factory=dict)
     counts: dict[int, int] = field(default_factory=dict)
+    # Of a corpus metric, which counts as the mean of its pseudo-values: how far one may lie.
+    room: tuple[float, float] | None = None
+    discrete: bool = False
 
     @property
     def units(self) -> int:
@@ -42,8 +45,13 @@ class Term:
     @cached_property
     def is_proportion(self) -> bool:
         values, (low, high) = self.cells.values, self.bounds
-        plain_mean = self.statistic == "mean" and self.design == "simple"
+        plain_mean = self.statistic == "mean" and self.design == "simple" and not self.room
         return plain_mean and high - low < np.inf and ((values == low) | (values == high)).all()
+
+    @property
+    def proportions(self) -> int:
+        """How many it is made of. F1 has two, precision and recall."""
+        return 2 if self.discrete else int(self.is_proportion)
 
     def influence(self, group: int, scale: Callable[[Floats], Floats] | None = None) -> Floats:
         """Centred pseudo-values, of the statistic or of `scale(statistic)`."""
@@ -57,7 +65,9 @@ def terms_of(samples: Sequence[Sample], design: Design) -> list[Term]:
     all_cells = [cells_of(sample) for sample in samples]
     binary = all(((s.values == 0) | (s.values == 1)).all() for s in samples)
     terms = [
-        _jackknife(sample, cells, design, groups, _bounds(sample, cells, binary))
+        _recomputed(sample, cells, design, groups)
+        if sample.counts
+        else _jackknife(sample, cells, design, groups, _bounds(sample, cells, binary))
         for sample, cells, groups in zip(
             samples, all_cells, _groups(all_cells, design), strict=True
         )
@@ -114,6 +124,22 @@ def _bounds(sample: Sample, cells: Cells, binary: bool) -> tuple[float, float]:
     if binary and (low, high) == (-np.inf, np.inf):
         return 0.0, 1.0
     return min(low, float(cells.values.min())), max(high, float(cells.values.max()))
+
+
+def _recomputed(
+    sample: Sample, cells: Cells, design: Design, groups: dict[int, _Membership]
+) -> Term:
+    counts, cell = sample.counts, cell_of_rows(sample)
+    assert counts and design != "pair"
+    term = Term("mean", counts.value, counts.noise, counts.limits, cells, design, sample.quantile)
+    for group, member in groups.items():
+        term.shifts[group] = counts.shifts(member.unit[cell], member.size)
+        term.counts[group] = len(np.unique(member.unit))
+    seen = np.concatenate([term.influence(group) for group in groups])
+    down, up = counts.room(term.units)
+    term.room = max(down, -seen.min()), max(up, seen.max())
+    term.discrete = counts.discrete
+    return term
 
 
 def _jackknife(

@@ -26,6 +26,10 @@ def unit_values(sample: Sample) -> tuple[Codes, Floats, Floats | None]:
     return cells.codes, cells.values, cells.covariate
 
 
+def cell_of_rows(sample: Sample) -> Codes:
+    return _distinct(np.asarray(sample.units, dtype=np.int64))[1]
+
+
 def fitted_within(sample: Sample) -> bool:
     return sample.within and sample.statistic in FITS
 

@@ -8,19 +8,18 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.json
 import pyarrow.parquet
 
 from harness.claims.table_options import Stack, TableOptions
 from harness.errors import InputError, listing, unknown
 from harness.tables.layouts import plain_name, read_delimited, read_workbook
+from harness.tables.limits import require_bytes, require_small
+from harness.tables.lm_eval import is_sample, read_logs
 from harness.tables.numbers import MISSING, Mark, marks_shown
+from harness.tables.records import json_lines, json_list, table_of
 from harness.tables.table import Table
 
-MAX_BYTES = 4_000_000_000
-MAX_CELLS = 500_000_000
-MAX_COLUMNS = 10_000
-SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".ndjson", ".xlsx")
+SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx")
 _ROWS_SAMPLED = 1000
 
 
@@ -35,7 +34,7 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         raise InputError(f"Cannot read it as {path.suffix}: {str(error)[:200]}", path) from None
     except OSError as error:
         raise InputError(f"Cannot read it: {error.strerror or error}.", path) from None
-    _require_small(path, data.num_rows, data.num_columns)
+    require_small(path, data.num_rows, data.num_columns)
     data = _without_blank_rows(_named(_flat(data), names, path))
     if not data.num_rows:
         raise InputError("The table has a header and no rows.", path)
@@ -43,7 +42,8 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         data = _stacked(data, options.stack, path)
     data = _with_truths(data)
     mark = options.decimal or _decimal_mark(data, separator)
-    return Table(data, path=path, mark=mark, mark_declared=options.decimal is not None)
+    file = path if path.is_file() else None
+    return Table(data, path=file, mark=mark, mark_declared=options.decimal is not None)
 
 
 def tidy_table(data: pa.Table) -> pa.Table:
@@ -56,29 +56,27 @@ def _with_truths(data: pa.Table) -> pa.Table:
 
 
 def _read(path: Path, names: Collection[str], options: TableOptions) -> tuple[pa.Table, str | None]:
+    if path.is_dir():
+        return read_logs(path, names), None
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"A table's name ends in one of {listing(SUFFIXES)}.", path)
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"A table holds at most {MAX_BYTES:,} bytes.", path)
+    require_bytes(path, path.stat().st_size)
     if suffix == ".parquet":
         file = pyarrow.parquet.ParquetFile(path)
-        _require_small(path, file.metadata.num_rows, len(file.schema_arrow))
+        require_small(path, file.metadata.num_rows, file.metadata.num_columns)
         return file.read(), None
+    if suffix == ".json":
+        return table_of(json_list(path), names, path), None
     if suffix in (".jsonl", ".ndjson"):
-        return pyarrow.json.read_json(path, pyarrow.json.ReadOptions(block_size=1 << 24)), None
+        if any(map(is_sample, next(json_lines(path), [])[:1])):
+            return read_logs(path, names), None
+        return table_of(json_lines(path), names, path), None
     if suffix == ".xlsx":
         with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise InputError(f"A table holds at most {MAX_BYTES:,} bytes unpacked.", path)
+            require_bytes(path, sum(entry.file_size for entry in archive.infolist()))
         return read_workbook(path, names, options.sheet), None
     return read_delimited(path, names)
-
-
-def _require_small(path: Path, rows: int, columns: int) -> None:
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        limits = f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
-        raise InputError(f"A table holds at most {limits}.", path)
 
 
 def _flat(data: pa.Table) -> pa.Table:
@@ -137,7 +135,7 @@ def _stacked(data: pa.Table, stack: Stack, path: Path) -> pa.Table:
     for name in (stack.names, stack.values):
         if name in rest.column_names:
             raise InputError(f"`stack` would make a second column called '{name}'.", path)
-    _require_small(path, data.num_rows * len(stack.columns), rest.num_columns + 2)
+    require_small(path, data.num_rows * len(stack.columns), rest.num_columns + 2)
     alike = len({data[name].type for name in stack.columns}) == 1
     return pa.concat_tables(
         rest.append_column(stack.names, pa.repeat(name, data.num_rows)).append_column(
