@@ -821,7 +821,7 @@ review:
         languages-cluster-by-family: either
         languages-cluster-by-family/adjusted-rand-index: either
         script-gives-way-to-family: either
-      untested: Script is held fixed, but the amount of training data is not.
+      untested: No check holds the amount of training data fixed.
     - id: fine-tuning-has-no-statistics
       section: Section 4, Figure 6
       text: >-
@@ -844,8 +844,8 @@ review:
         alone goes too far.
       answered_by: {serbian-and-croatian-meet: either}
       untested: >-
-        Only the meeting itself is tested. Its cause would take models trained on corpora that
-        differ in one respect at a time.
+        No check asks why they meet. That would take models trained on corpora that differ in one
+        respect at a time.
     - id: nothing-is-released
       severity: minor
       section: Footnote 1
