@@ -12,6 +12,7 @@ from harness.reports.wording import SYMBOLS
 from harness.results import CheckResult, Part, Points, Region
 
 LABEL_WIDTH = 52  # characters that fit across a phone
+VARIANT_LABEL_WIDTH = 46  # their ends tell them apart, so these fit in a wide font too
 COLUMN_LABEL_WIDTH = 21
 ROWS_IN_ONE_COLUMN = 24
 ROWS_PER_COLUMN = 48
@@ -173,7 +174,7 @@ def _variants(check: CheckResult) -> Sketch:
     for part in sorted(check.variants, key=lambda part: (part.estimate is None, part.estimate)):
         flips = part.verdict != check.verdict
         mark = f"{SYMBOLS[part.verdict or 'skipped']} {'flips: ' * flips}"
-        sketch.label(mark + shortened(part.label, LABEL_WIDTH - len(mark)), "flips" * flips)
+        sketch.label(mark + shortened(part.label, VARIANT_LABEL_WIDTH - len(mark)))
         sketch.bar(f"part {part.verdict or ''}".strip(), part.estimate, part.interval)
     sketch.close(top, check.expected)
     return sketch

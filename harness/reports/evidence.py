@@ -96,7 +96,7 @@ def _numbers(check: CheckResult) -> str:
         text = f"the estimate is {value}, with no interval from {units}"
     if check.expected:
         text += f", where the test asks for a value {region_text(check.expected)}"
-    if not check.parts or check.needed is None:
+    if len(check.parts) < 2 or check.needed is None:
         return f"T{text[1:]}"
     alone = tally(part.verdict for part in check.parts)
     return (

@@ -28,6 +28,7 @@ def referee_pdf(
         "sections": [
             {
                 "title": section.title,
+                "guide": section.plot_guide,
                 "lines": _lines(section.lines),
                 "items": [
                     {"title": one_line(item.title), **vars(item.badge), "lines": _lines(item.lines)}
@@ -43,7 +44,7 @@ def referee_pdf(
     }
     return typst.compile(
         files("harness.reports").joinpath("templates/referee.typ").read_bytes(),
-        font_paths=[str(files("matplotlib") / "mpl-data/fonts/ttf")],
+        font_paths=typst.Fonts(font_paths=[str(files("matplotlib") / "mpl-data/fonts/ttf")]),
         sys_inputs={"report": json.dumps(document)},
     )
 

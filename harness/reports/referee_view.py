@@ -18,6 +18,11 @@ METHOD = (
     " in the region that the claim requires, fails when it lies wholly outside, and is inconclusive"
     " otherwise. A result on a stand-in is about that stand-in, and does not show the paper wrong."
 )
+PLOT_GUIDE = (
+    "In a plot, the large dot is the estimate and the bar its interval. A thin line is the interval"
+    " widened for the claim's number of checks, small dots are units, and shading is what the test"
+    " asks for."
+)
 ALL_TESTED = "Nothing that this report lists went untested."
 
 
@@ -26,6 +31,11 @@ class Section:
     title: str
     lines: list[Line]
     items: list[Item] = field(default_factory=list)
+
+    @property
+    def plot_guide(self) -> str:
+        """For the formats that draw plots."""
+        return PLOT_GUIDE if any(line.plots for item in self.items for line in item.lines) else ""
 
 
 def referee_sections(

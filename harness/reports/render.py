@@ -15,7 +15,7 @@ def render(results: Results, *, earlier: Path | None = None) -> dict[str, bytes]
     `earlier` is a folder that may hold a previous report, whose unchanged figures are reused.
     """
     report = report_view(results)
-    files = {}
+    files: dict[str, bytes] = {}
     for claim in report.claims:
         for check in claim.checks:
             for sketches in check.plots.values():

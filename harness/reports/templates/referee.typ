@@ -21,10 +21,11 @@
 
 #for section in report.sections {
   heading(section.title)
+  if section.guide != "" { block(sticky: true, text(size: 9pt, fill: luma(90), section.guide)) }
   lines(section.lines)
   for item in section.items {
     let colour = colours.at(item.style, default: luma(90))
-    heading(level: 2, item.title + h(0.8em) + box(text(size: 10pt, fill: colour, item.text)))
+    heading(level: 2, item.title + " " + h(0.6em) + box(text(size: 10pt, fill: colour, item.text)))
     lines(item.lines)
   }
 }
