@@ -12,6 +12,7 @@ import numpy as np
 from harness.calibration.designs import Drawn
 from harness.calibration.scenes import Scene
 from harness.calibration.trials import judged
+from harness.results import Verdict
 from harness.stats.estimands import Floats
 
 EFFECT = 3.5  # standard errors between the truth and the margin at which power is measured
@@ -74,14 +75,14 @@ def _draws(scene: Scene, units: int, samples: int, rng: np.random.Generator) -> 
         yield scene.design(scene.data, rng, (count * scene.checks, units))
 
 
-def _worse(verdicts: Counter[str]) -> float:
+def _worse(verdicts: Counter[Verdict]) -> float:
     return max(verdicts["pass"], verdicts["fail"]) / verdicts.total()
 
 
 def _of_one_interval(
     scene: Scene, units: int, samples: int, rng: np.random.Generator
 ) -> dict[str, Rates]:
-    verdicts: Counter[str] = Counter()
+    verdicts: Counter[Verdict] = Counter()
     estimates = []
     ends: dict[str, list[Floats]] = defaultdict(list)  # low and high, less the truth
     for drawn in _draws(scene, units, samples, rng):
@@ -110,7 +111,7 @@ def _baselines(drawn: Drawn, units: int, rng: np.random.Generator) -> dict[str, 
     return found
 
 
-def _rates(ends: Floats, verdicts: Counter[str] | None) -> Rates:
+def _rates(ends: Floats, verdicts: Counter[Verdict] | None) -> Rates:
     """`ends` are in standard errors from the truth, and NaN where they are open."""
     low, high = ends
     wrong = _worse(verdicts) if verdicts else max((low > 0).mean(), (high < 0).mean())

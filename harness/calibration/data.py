@@ -56,4 +56,6 @@ COLLAPSING = Data(
     math.sqrt(0.3 * 0.7 * 47**2 + 0.3 * 5**2 + 0.7 * 0.3**2),
     bounds=(0, 100),
 )
-BINARY = Data("binary", lambda rng, shape: 1.0 * (rng.random(shape) < 0.3), 0.3, math.sqrt(0.21))
+BINARY = Data(
+    "binary", lambda rng, shape: np.where(rng.random(shape) < 0.3, 1.0, 0.0), 0.3, math.sqrt(0.21)
+)

@@ -167,7 +167,7 @@ def slope_within(data: Data, rng: Generator, size: Size) -> Drawn:
     levels = np.arange(5)
     y = data.draw(rng, (*size, 1)) * levels + data.noise(rng, (*size, 5))
     labels = {"unit": np.repeat(np.arange(size[1]), 5), "x": np.tile(levels, size[1])}
-    slopes, rows = baselines.slope(y, 1.0 * levels), y.reshape(size[0], -1)
+    slopes, rows = baselines.slope(y, levels.astype(np.float64)), y.reshape(size[0], -1)
     return Drawn(data.mean, {"slope": "x"}, {"y": rows}, baselines.MEAN, [slopes], labels)
 
 

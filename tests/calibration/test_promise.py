@@ -43,7 +43,7 @@ def test_early_stopping_holds_and_saves_units_only_with_alpha_spent(monkeypatch)
     table = run("looks/normal", 200, 120)
     assert default(table).wrong <= 0.05 and default(table).power > 0.7
     assert table.cells[0].units_used < 200
-    # Peeking at 95% errs about 8% of the time, which takes more samples to tell than 80% does.
+    # Every look at 80%, a fault large enough for so few samples to tell.
     monkeypatch.setattr(looks, "look_alphas", lambda schedule: [0.2] * len(schedule))
     assert not run("looks/normal", 200, 60).holds
 
