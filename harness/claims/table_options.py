@@ -20,3 +20,4 @@ class TableOptions(Parameters):
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
     stack: Stack | None = None
+    summaries: Literal["drop", "keep"] | None = None

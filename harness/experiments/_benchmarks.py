@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from harness.experiment import Column, Experiment, Parameters
 from harness.jobs import Data, Model
@@ -25,11 +25,6 @@ class Contender(Parameters):
     revision: str | None = Field(None, description="A commit, tag or branch on the hub.")
     called: str | None = Field(None, min_length=1, description="Its level in the `model` column.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _name_alone(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
-
     @property
     def level(self) -> str:
         return self.called or self.name
@@ -41,13 +36,23 @@ class Contender(Parameters):
 Kind = TypeVar("Kind", bound=Contender)
 
 
+def _named(given: Any) -> Any:
+    listed = given if isinstance(given, list | tuple) else [given]
+    return [{"name": each} if isinstance(each, str) else each for each in listed]
+
+
 def _told_apart(models: tuple[Kind, ...]) -> tuple[Kind, ...]:
     if len({model.level for model in models}) < len(models):
         raise ValueError("Two models have the same name. Tell them apart with `called`")
     return models
 
 
-Contenders = Annotated[tuple[Kind, ...], Field(min_length=1), AfterValidator(_told_apart)]
+Contenders = Annotated[
+    tuple[Kind, ...],
+    Field(min_length=1),
+    AfterValidator(_told_apart),
+    BeforeValidator(_named, json_schema_input_type=Any),
+]
 
 
 class BenchmarkExperiment(Experiment):

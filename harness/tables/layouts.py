@@ -1,7 +1,10 @@
 """Finding the header and cells of delimited text and workbooks."""
 
+import codecs
 import csv
+import mmap
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -18,7 +21,7 @@ _SEPARATORS = ",\t;|"
 
 def plain_name(name: str) -> str:
     """A column's name, whatever its case, spaces, underscores and hyphens."""
-    return re.sub(r"[\s_-]+", " ", name).strip().casefold()
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", name)).strip().casefold()
 
 
 def _find_header(rows: Iterable[Sequence[str]], wanted: Collection[str]) -> tuple[int, int, int]:
@@ -47,11 +50,16 @@ def read_delimited(path: Path, wanted: Collection[str]) -> tuple[pa.Table, str]:
         raise InputError("The table is empty.", path)
     place = -scores[separator][2]
     header = splits[separator][place]
+    # Tab-separated text is often written with no quoting, so that quotes are part of the cells.
+    if (misquoted := _first_misquoted_line(path, separator)) and separator != "\t":
+        fix = "Put a cell that holds quotes in quotes, and double those inside it"
+        raise InputError(f"A quote opens a cell but does not close it. {fix}.", path, misquoted)
     numbered = [str(number) for number in range(len(header))]
     ragged = []
 
     def skip_if_blank(row: Any) -> str:
-        if row.text.strip(f"{separator} \t"):
+        is_remark = row.actual_columns == 1 and row.text.startswith(("#", "```"))
+        if row.text.strip(f"{separator} \t") and not is_remark:
             ragged.append(row)
             return "error"
         return "skip"
@@ -61,7 +69,10 @@ def read_delimited(path: Path, wanted: Collection[str]) -> tuple[pa.Table, str]:
             path,
             pyarrow.csv.ReadOptions(skip_rows=place + 1, column_names=numbered, block_size=1 << 24),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
+                delimiter=separator,
+                quote_char=False if misquoted else '"',
+                newlines_in_values=True,
+                invalid_row_handler=skip_if_blank,
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.large_string())),
         )
@@ -76,6 +87,19 @@ def read_delimited(path: Path, wanted: Collection[str]) -> tuple[pa.Table, str]:
             raise InputError("The table has a header and no rows.", path) from None
         raise
     return table.rename_columns(header), separator
+
+
+def _first_misquoted_line(path: Path, separator: str) -> int | None:
+    """Arrow reads on to the next quote without complaint, which would swallow rows."""
+    ends = re.escape(separator) + r"\r\n"
+    cells = rf'(?:(?:"(?:[^"]++|"")*+" *+|(?!")[^{ends}]*+)(?:[{ends}]|\Z))*+'
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        if text.find(b'"') < 0:
+            return None
+        start = len(codecs.BOM_UTF8) if text[:3] == codecs.BOM_UTF8 else 0
+        sound = re.compile(cells.encode()).match(text, start)
+        end = sound.end() if sound else start
+        return text[:end].count(b"\n") + 1 if end < len(text) else None
 
 
 def read_workbook(path: Path, wanted: Collection[str], sheet: str | None) -> pa.Table:

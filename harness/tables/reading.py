@@ -17,9 +17,11 @@ from harness.tables.limits import require_bytes, require_small
 from harness.tables.lm_eval import is_sample, read_logs
 from harness.tables.numbers import MISSING, Mark, marks_shown
 from harness.tables.records import json_lines, json_list, table_of
+from harness.tables.stray_rows import without_headers, without_summaries
 from harness.tables.table import Table
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx")
+_SHEETS = (".csv", ".tsv", ".txt", ".md", ".xlsx")
+SUFFIXES = (*_SHEETS, ".parquet", ".json", ".jsonl", ".ndjson")
 _ROWS_SAMPLED = 1000
 
 
@@ -36,6 +38,8 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         raise InputError(f"Cannot read it: {error.strerror or error}.", path) from None
     require_small(path, data.num_rows, data.num_columns)
     data = _without_blank_rows(_named(_flat(data), names, path))
+    if path.is_file() and path.suffix.lower() in _SHEETS:
+        data = without_summaries(data, options.summaries, path)
     if not data.num_rows:
         raise InputError("The table has a header and no rows.", path)
     if options.stack:
@@ -75,8 +79,9 @@ def _read(path: Path, names: Collection[str], options: TableOptions) -> tuple[pa
     if suffix == ".xlsx":
         with zipfile.ZipFile(path) as archive:
             require_bytes(path, sum(entry.file_size for entry in archive.infolist()))
-        return read_workbook(path, names, options.sheet), None
-    return read_delimited(path, names)
+        return without_headers(read_workbook(path, names, options.sheet)), None
+    data, separator = read_delimited(path, names)
+    return without_headers(data), separator
 
 
 def _flat(data: pa.Table) -> pa.Table:

@@ -16,7 +16,7 @@ Record = dict[str, Any]
 BATCH_BYTES = 1 << 22
 # An object with more keys is a look-up table, such as scores by word, and not a set of columns.
 MOST_FIELDS = 200
-_NESTED = {list: "[a list]", dict: "{an object}"}
+_NESTED: dict[type, str] = {list: "[a list]", dict: "{an object}"}
 
 
 def json_lines(path: Path) -> Iterator[list[Record]]:

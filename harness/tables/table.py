@@ -1,6 +1,8 @@
 """Observations held by column, read as numbers or as levels when a check asks."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +16,25 @@ from harness.errors import InputError
 from harness.experiment import Column
 from harness.jobs import Level
 from harness.tables.numbers import Mark, NotNumbersError, parse_numbers
+
+# Terminal colours, NUL, a zero-width space and a byte-order mark.
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
+_NARROW = {0xFF0E: "."} | {0xFF10 + digit: str(digit) for digit in range(10)}
+
+
+def _as_it_looks(text: str) -> str:
+    text = text.translate(_NARROW)
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
+
+
+def _spellings_differ(texts: list[str], numbers: list[float]) -> bool:
+    """Whether equal numbers may be different names, as 1.1 and 1.10 may but 1 and 1.0 do not."""
+    spelt = {
+        (re.sub(r"[.,]0+$", "", text), number)
+        for text, number in zip(texts, numbers, strict=True)
+        if not math.isnan(number) and not re.search(r"[eE][-+]", text)
+    }
+    return len(spelt) > len({number for _, number in spelt})
 
 
 @dataclass(frozen=True)
@@ -48,7 +69,7 @@ class Table:
         """The columns that must not vary unnoticed within a unit."""
         if self.declared is not None:
             return [name for name, column in self.declared.items() if column.role == "condition"]
-        return [name for name in self.columns if self._is_truth(name) or self._is_text(name)]
+        return [name for name in self.columns if self._is_truth(name) or self.is_text(name)]
 
     def has_all_levels(self, column: str) -> bool:
         """Otherwise its levels are known from its experiment, and were checked before the run."""
@@ -79,7 +100,7 @@ class Table:
         kind = self.data[column].type
         return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
-    def _is_text(self, column: str) -> bool:
+    def is_text(self, column: str) -> bool:
         if not self._is_string(column) or self.declared is not None:
             return self._is_string(column)
         parsed = self._parsed(column)
@@ -120,8 +141,10 @@ class Table:
         if pa.types.is_float32(array.type):
             # The shortest digits, so that a filter on 0.1 finds the float32 nearest to it.
             spelt = [float(text) for text in encoded.dictionary.cast(pa.string()).to_pylist()]
-        elif self._is_string(column) and not self._is_text(column):
+        elif self._is_string(column) and not self.is_text(column):
             spelt = self._typed(encoded.dictionary, spelt)
+        elif self._is_string(column) and self.declared is None:
+            spelt = [_as_it_looks(text) for text in spelt]
         merged: dict[Level, int] = {}
         recode = [
             -1 if level != level else merged.setdefault(level, len(merged))  # NaN is no level
@@ -136,7 +159,7 @@ class Table:
         except NotNumbersError:
             return list(texts)
         known = [number for number in numbers if not math.isnan(number)]
-        lossless = len(set(known)) == len(known) and all(abs(number) < 2**53 for number in known)
-        if not lossless:
+        merges_names = len(set(known)) < len(known) and _spellings_differ(texts, numbers)
+        if merges_names or any(abs(number) >= 2**53 for number in known):
             return list(texts)
         return [text if math.isnan(n) else n for text, n in zip(texts, numbers, strict=True)]

@@ -23,10 +23,16 @@ MAX_CLASSES = 5000
 
 def complete(metric: Metric, table: Table, rows: Rows) -> NDArray[np.bool_]:
     """Which rows have all that the metric needs. An empty output is an output."""
-    if metric.per:
-        return np.all([np.isfinite(table.numbers(name)[rows]) for name in metric.columns], axis=0)
-    filled = [table.factor(name).codes[rows] >= 0 for name in metric.columns]
-    return np.any(filled[1:], axis=0) if metric.bleu or metric.chrf else np.all(filled, axis=0)
+    if metric.bleu or metric.chrf:
+        return np.any([table.factor(name).codes[rows] >= 0 for name in metric.against], axis=0)
+    # Among numbered classes, n/a is a gap. Among named ones it may be a class.
+    filled = [
+        table.factor(name).codes[rows] >= 0
+        if metric.against and table.is_text(name)
+        else np.isfinite(table.numbers(name)[rows])
+        for name in metric.columns
+    ]
+    return np.all(filled, axis=0)
 
 
 def counts_of(

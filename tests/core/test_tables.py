@@ -1,5 +1,7 @@
 """Tables as people save them give the result of a clean one, or say what is ambiguous."""
 
+import json
+
 import openpyxl
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from tests.project import SLEEP_A, SLEEP_B, arms, claim
 FRAME = pd.DataFrame(arms(A=SLEEP_A, B=SLEEP_B))
 CLEAN = FRAME.to_csv(index=False)
 GERMAN = FRAME.to_csv(index=False, sep=";", decimal=",")
+MARKDOWN = CLEAN.replace("\n", "\n:--,---,--:\n", 1).split()
 PAIRED = pytest.approx((-2.4598858, -0.7001142), rel=1e-6)
 GAP = {"difference": {"model": ["A", "B"]}, "method": "t"}
 
@@ -32,6 +35,7 @@ def of_text(project, text, options=None, **check):
         ("RUNS.CSV", lambda path: FRAME.to_csv(path)),
         ("runs.parquet", lambda path: FRAME.astype({"model": "category"}).to_parquet(path)),
         ("runs.jsonl", lambda path: FRAME.to_json(path, orient="records", lines=True)),
+        ("runs.json", lambda path: FRAME.to_json(path, orient="records")),
         ("runs.xlsx", lambda path: FRAME.to_excel(path, index=False, startrow=3, startcol=1)),
     ],
 )
@@ -57,8 +61,14 @@ def test_every_format_gives_the_published_interval(project, name, save):
         "Score by model, seed and more,,\n\n" + CLEAN,
         FRAME.to_csv(index=False, decimal=","),
         FRAME.assign(score=FRAME.score.map("{}%".format)).to_csv(index=False),
+        FRAME[:10].to_csv(index=False) + FRAME[10:].to_csv(index=False),
+        f"```csv\n{CLEAN}```\n# the end\n",
+        "".join(f"| {line.replace(',', ' | ')} |\n" for line in MARKDOWN),
+        "\ufeff" + FRAME.assign(note='a "b",\nc').to_csv(index=False, quoting=1),
+        CLEAN.replace("A,3", "\x1b[1mA\x1b[0m\0,3"),
+        CLEAN.replace("A,3", "A,3.0").replace("A,4", "A,4e+00"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_saved_forms_read_as_the_clean_one(project, text):
     assert of_text(project, text, **GAP).interval == PAIRED
@@ -117,6 +127,9 @@ def test_decimal_marks(project, cells, options, total):
         ("seed,score,Score \n1,1,2\n,1,2\n", "'seed' is empty in 1"),
         ("seed,score,score\n1,1,2\n", "2 columns are called 'score'"),
         ("seed,scores\n1,1\n", "Did you mean 'scores'"),
+        ('seed,score,note\n1,1,ok\n2,2,"oops\n3,3,ok\n', "csv:3: A quote opens a cell"),
+        ('seed,note,score\n1,"a,1\n2,b,2\n3,"c,3\n', "csv:2: A quote opens a cell"),
+        ("seed,score\n1,1\n2,2\n3,3\nTotal,6\n", "Data row 4 says 'Total'"),
         ("seed,score\n", "no rows"),
         ("", "empty"),
     ],
@@ -132,6 +145,74 @@ def test_what_cannot_be_read_safely_says_why(project, text, words):
 def test_levels_that_look_like_numbers_or_gaps_stay_apart(project, levels):
     text = FRAME.replace({"A": levels[0], "B": levels[1]}).to_csv(index=False)
     assert of_text(project, text, difference={"model": list(levels)}, method="t").interval == PAIRED
+
+
+def test_levels_that_look_alike_are_one(project):
+    names = ["Große Tür", "Große\u00a0Tür", "Große Tu\u0308r", "Große\n Tür"]
+    text = pd.DataFrame({"model": names, "seed": range(4), "score": 1}).to_csv(index=False)
+    assert of_text(project, text, where={"model": names[0]}).units == 4
+
+
+def test_a_filter_finds_a_number_however_it_is_typed(project):
+    for other in ("1e-3", "\uff10\uff0e\uff10\uff10\uff11"):
+        text = f"rate,seed,score\n0.001,1,1\n{other},2,1\n0.01,3,1\n"
+        assert of_text(project, text, where={"rate": 0.001}).units == 2
+
+
+def test_summary_rows_are_dropped_or_kept_on_request(project):
+    text = CLEAN + "A,mean,0.75\nB,mean,2.33\nA,Std.,1.79\nB,Std.,2.00\nTotal,,30.8\n"
+    assert of_text(project, text, {"summaries": "drop"}, **GAP).interval == PAIRED
+    assert of_text(project, text, {"summaries": "keep"}, **GAP).units == 12
+    pooling = CLEAN.replace("A,", "mean,")
+    assert of_text(project, pooling, difference={"model": ["mean", "B"]}).units == 10
+
+
+def test_quotes_in_unquoted_tab_separated_text_are_text(project):
+    text = 'seed\tsaid\tscore\n1\t"No," I said\t1\n2\t"Well\t2\n3\tso."\t3\n'
+    assert of_text(project, text, statistic="sum", exact=True).estimate == 6
+    assert of_text(project, text, where={"said": '"No," I said'}, exact=True).estimate == 1
+
+
+def of_lines(project, records, **check):
+    (project.folder / "runs.jsonl").write_text("\n\n".join(map(json.dumps, records)))
+    return judged(project, "runs.jsonl", **check)
+
+
+@pytest.mark.parametrize("batch", [1, 1 << 22])
+def test_json_fields_may_be_ragged_and_change_type(project, monkeypatch, batch):
+    monkeypatch.setattr("harness.tables.records.BATCH_BYTES", batch)
+    oddments = [1, "a", [1, ["b"]], {"c": {"d": 2}}, None, float("nan"), True, 10**30]
+    records = [
+        {
+            **row,
+            "day": "2024-03-01",
+            "odd": oddments[place % 8],
+            "by_word": {f"word {place} {n}": n for n in range(600)},
+            "result": {"score": [row["score"], str(row["score"])][place % 2]},
+        }
+        for place, row in enumerate(FRAME.to_dict("records"))
+    ]
+    check = {"measure": "result.score", "where": {"day": "2024-03-01"}}
+    assert of_lines(project, records, **check, **GAP).interval == PAIRED
+
+
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [
+        ('{"seed": 2, "score": [1]}', "data row 2: '.a list.' is not a number"),
+        ('{"seed": 2, "score": ', "jsonl:2: This cannot be read as JSON"),
+        ("[2, 1]", "jsonl:2: This must be one JSON object"),
+        ('{"a.b": 1, "a": {"b": 2}}', "Two fields would be called 'a.b'"),
+        ('{"a":' * 40 + "1" + "}" * 40, "nest at most 32 deep"),
+        ('{"a":' + "[" * 100_000, "recursion limit"),
+        (json.dumps(dict.fromkeys(range(10_001), 1)), "at most 10,000 columns"),
+    ],
+    ids=range(7),
+)
+def test_json_that_cannot_be_read_says_why(project, second, words):
+    (project.folder / "runs.jsonl").write_text('{"seed": 1, "score": 1}\n' + second)
+    with pytest.raises(InputError, match=words):
+        judged(project, "runs.jsonl")
 
 
 def test_a_filter_finds_a_float32_level(project):

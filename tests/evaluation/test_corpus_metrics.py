@@ -143,6 +143,12 @@ def test_a_perfect_score_on_few_positives_is_not_certain(project):
     assert (found.estimate, found.verdict) == (1, "inconclusive")
 
 
+def test_a_missing_label_among_numbers_is_no_class(project):
+    table = pd.DataFrame({"item": range(3), "label": ["1", "n/a", "0"], "prediction": [1, 1, 0]})
+    found = judged(project, table, measure=MACRO, missing="drop", exact=True)
+    assert (found.estimate, found.missing) == (1, 1)
+
+
 def test_a_gap_blocks_the_verdict_or_leaves_both_sides(project):
     table = TABLE.assign(prediction=TABLE.prediction.mask(TABLE.index == 0))
     assert judged(project, table, measure=MACRO, difference=A_AND_B).verdict == "inconclusive"
