@@ -86,6 +86,7 @@ claims:
         scales: &full [standard, paper]
 
   - id: punctuation-and-numbers-lead-per-occurrence
+    by: re-test
     statement: Punctuation and numbers are picked because they shift little, not only because they are frequent.
     source: Section 3.1
     falsifier: Their share of the picks is no larger than their share of all tokens.
@@ -138,6 +139,7 @@ claims:
       - {<<: *symbol-share, id: l2-positions-that-linf-picks, experiment: shifts, measure: picked_linf}
 
   - id: norms-agree-without-the-comma
+    by: re-test
     statement: The agreement between the norms is not owed to the comma, which is half of all picks.
     source: Section 3.1
     falsifier: Without the comma, the counts of picks under two norms correlate below 0.9.
@@ -202,7 +204,8 @@ claims:
     central: true
     falsifier: It is no larger in the last third of the layers, the last one aside, than in the first third.
     preconditions: &accurate
-      - id: classifier-is-accurate
+      - &classifier
+        id: classifier-is-accurate
         experiment: accuracy
         measure: correct
         unit: text
@@ -271,7 +274,8 @@ claims:
     source: Section 3.3
     central: true
     falsifier: Divided by the state's norm, or taken as a cosine, the distance is no larger in late layers than in early ones.
-    preconditions: *accurate
+    note: The paper never normalises. This is the review's test of its claim that information is intermixed.
+    preconditions: [*classifier, {<<: *rise, id: raw-distance-rises, scales: *full}]
     checks:
       - &normalised
         <<: *rise
@@ -284,7 +288,7 @@ claims:
         id: relative-with-l2-neighbours
         experiment: controls
         where: {positions: all, swap: minimal, metric: l2}
-        why: The review asks whether it holds when neighbours are chosen by the metric that measures the distance.
+        why: The review asks whether it holds for neighbours chosen by L2. They are found in the word table, before LayerNorm.
       - {<<: *by-l2, id: cosine-with-l2-neighbours, measure: cosine}
     plots:
       - {<<: *curve, title: Distance over the state's norm, y: relative}
@@ -301,6 +305,7 @@ claims:
       - {<<: *curve, title: Norm of the clean state, where: {positions: all, rank: 1}, y: norm, by: null}
 
   - id: rise-is-particular-to-minimal-swaps
+    by: re-test
     statement: The rise says something about minimal swaps, beyond how deep layers answer any change.
     source: Section 3.3
     falsifier: The distance after a random or a maximal swap at the same position grows by as large a factor.
@@ -346,6 +351,8 @@ claims:
     source: Section 3.3
     falsifier: The positions that were not swapped move no more, for their size, in late layers than in early ones.
     preconditions: *accurate
+    note: >-
+      The other positions start at a distance of zero, so almost any transformer would pass.
     checks:
       - {<<: *rise, where: {positions: rest}, measure: relative, why: The paper claims a direction and no size.}
     estimates:
@@ -367,7 +374,7 @@ claims:
   - id: last-layer-drop-comes-from-fine-tuning
     statement: The distance drops at the last layer because the model was fine-tuned.
     source: Section 3.3
-    falsifier: The fine-tuned model has no drop, or the pretrained model has one as well.
+    falsifier: The fine-tuned model has no drop, the pretrained model has one as well, or tuning does not deepen it.
     note: >-
       The paper does not test this. A model tuned briefly may show less of an effect of tuning than
       the paper's, but the check on the pretrained model does not depend on that.
@@ -400,12 +407,13 @@ claims:
       - {<<: *curve, title: "The pretrained model, over the state's norm", experiment: pretrained, y: relative, by: null}
 
   - id: last-layer-drop-survives-normalising
+    by: re-test
     statement: The drop at the last layer is a smaller change in the states, not a smaller scale.
     source: Section 3.3
     falsifier: Divided by the state's norm, or taken as a cosine, the distance does not drop at the last layer.
     looks: *early-looks
     scales: *full
-    preconditions: *accurate
+    preconditions: [*classifier, *drop]
     checks:
       - &normalised-drop
         <<: *drop
@@ -579,13 +587,17 @@ deviations:
   - experiments: [shifts, picks, commonness, distances, controls, tuned, pretrained]
     assumed: >-
       The paper does not define its embedding. Neighbours are found in the word table, special
-      tokens aside, and shifts are measured at hidden state 0, which matches its magnitudes.
+      tokens aside, and shifts are measured at hidden state 0, which matches its magnitudes. The
+      word table does not give the neighbours in the paper's example, so estimates repeat two claims
+      with the search that does.
   - experiments: [shifts-embedded, commonness-embedded, recovery]
     assumed: >-
       Vocabulary entries are compared as hidden state 0 at position 49, which reproduces the
       neighbours in the paper's example.
   - experiments: [picks]
-    assumed: Ten disjoint samples of 500 reviews are counted, to put an interval on a statistic of one.
+    assumed: >-
+      Ten disjoint samples of 500 reviews are counted, to put an interval on a statistic of one.
+      Correlations cover the tokens that some norm picks, and the top 20 is by the three norms' sum.
   - experiments: [commonness, commonness-embedded]
     assumed: Tokens are counted in the test split, and each is put at a random position, since its sentence plays no other part.
   - experiments: [distances, controls, tuned, pretrained]

@@ -94,7 +94,7 @@ deviations:
   - assumed: >-
       Texts and noise are drawn from other random streams than the authors'. A text has one stream
       for all levels, so a higher rate of substitution adds hits to those of a lower one.
-  - experiments: [response, drift, entropy, ablation, importance]
+  - experiments: [response, drift, entropy, greedy, ablation, importance]
     assumed: >-
       As in the authors' code, a substitution at level 5 has a true rate of 4%, and so on. A text
       that tokenises again to under 128 tokens is compared as far as it goes; their code pads it
@@ -139,6 +139,7 @@ claims:
       - {<<: *dose, title: "KL by level, as coded", y: kl}
 
   - id: token-noise-degrades-smoothly-on-ids
+    by: re-test
     statement: So it does when the ids are not tokenised again, and on targets left untouched.
     source: Behavioral Summary
     falsifier: Some step of five points lowers a metric, or holds over a third of its whole rise.
@@ -203,9 +204,9 @@ claims:
         why: A curve that starts by rising is not monotonic only if some step falls.
 
   - id: char-jump-is-more-than-misalignment
+    by: re-test
     statement: The jump at 5% is the model's response, and not positions that no longer line up.
     source: Behavioral Summary
-    central: true
     falsifier: >-
       With tokens aligned by character offset, under half of the jump is left, or a later step is
       over half the size of the first.
@@ -268,7 +269,7 @@ claims:
     statement: Shuffling is the mildest noise on NLL, output divergence and KL.
     source: Behavioral Summary
     central: true
-    falsifier: At some level, a substitution does less damage than shuffling.
+    falsifier: At level 5, 10, 20, 30, 40 or 50, a substitution does less damage than shuffling.
     scales: *full
     checks:
       - &milder
@@ -285,6 +286,7 @@ claims:
       - {<<: *milder, id: kl, measure: kl}
 
   - id: shuffle-is-mildest-at-equal-share
+    by: re-test
     statement: Shuffling is still the mildest when each noise changes the same share of tokens.
     source: Behavioral Summary
     falsifier: At an equal share and aligned positions, a substitution does less damage.
@@ -349,6 +351,7 @@ claims:
         why: The post says only that output divergence is higher on average.
 
   - id: output-against-input-divergence-aligned
+    by: re-test
     statement: *amplification
     source: Figure 2
     falsifier: *no-amplification
@@ -362,6 +365,7 @@ claims:
       - {<<: *above, where: {noise: shuffle, level: *six-levels}, ratio: *aligned}
 
   - id: output-against-input-divergence-generated
+    by: re-test
     statement: *amplification
     source: Figure 2
     falsifier: *no-amplification
@@ -428,6 +432,7 @@ claims:
         panels: noise
 
   - id: drift-is-deepest-mid-to-late-aligned
+    by: re-test
     statement: *deepest
     source: Figure 3
     falsifier: *not-deepest
@@ -473,6 +478,7 @@ claims:
         unit: text
 
   - id: char-noise-hits-early-layers-aligned
+    by: re-test
     statement: *early
     source: Figure 3
     falsifier: *not-early
@@ -533,6 +539,7 @@ claims:
         panels: noise
 
   - id: entropy-signatures-on-ids
+    by: re-test
     statement: With noise on ids, slopes are mixed for token noise and mostly positive for shuffling.
     source: Figure 4
     falsifier: >-
@@ -596,7 +603,7 @@ claims:
           - {ratio: *gap, where: {picked: random, head: {not: [L11H11, L11H7]}}}
         each: head
         expect: {above: 0}
-        why: An effect that any head has does not single these out.
+        why: The effect must exceed the mean of the random heads drawn. The interval covers texts, not that draw.
     estimates:
       - &kl-reduction
         <<: *gap-reduction

@@ -219,7 +219,7 @@ claims:
         unit: *language-pair
         difference: {same_family: [true, false]}
         expect: {above: 0}
-        why: *direction
+        why: The paper gives a direction. A family includes its genera, so this shows nothing beyond them.
     estimates:
       - id: in-sample-genus-gap
         experiment: pairs
@@ -506,7 +506,8 @@ claims:
         expect: {above: 0.5}
         why: &half >-
           Neither the paper nor the review gives a size. A divergence of which most is lost has
-          not survived, so the line between surviving and vanishing is drawn at half.
+          not survived, so the line between surviving and vanishing is drawn at half. The ratio also
+          depends on how variance is spread over directions, by a factor of 1.7 in one simulation.
       - {<<: *beyond-wording, where: {layer: 6, pairing: {not: [pooled]}}, each: pairing}
 
   - id: token-divergence-vanishes-at-the-top
@@ -573,7 +574,9 @@ claims:
     falsifier: >-
       For the same English text, the top decoder layer moves no further with the source language
       than with one word of the prompt, pooled or token by token.
-    note: The decoder is fed the reference translation, so that its tokens are the same.
+    note: >-
+      The decoder is fed the reference translation, so that its tokens are the same. A new source
+      sentence is a far larger change than one word, so almost any model would pass.
     preconditions: [*flan-translates]
     checks:
       - <<: *beyond-wording
@@ -629,7 +632,7 @@ claims:
       - &resource
         id: shift-rises-with-fertility
         experiment: tuning
-        where: {layer: top}
+        where: {layer: top, relation: {not: [same]}}
         pool: [tuned_on, seed]
         measure: pooled_shift
         unit: language
@@ -709,14 +712,15 @@ claims:
     note: >-
       chrF replaces BLEU, which is too coarse on few sentences and a weak model. A language that the
       model cannot translate has no quality to lose, so ten, the fewest for an interval, must be
-      translated.
+      translated. The rate was lowered and the standard scale cut after translation quality, but no
+      shift, had been seen.
     preconditions:
       - &translates-ten {<<: *translates-most, id: translates-ten-languages, holds: 10}
     checks:
       - <<: &tracks
           id: shift-against-chrf
           experiment: tuning
-          where: {layer: top}
+          where: {layer: top, relation: {not: [same]}}
           pool: [tuned_on, seed]
           measure: pooled_shift
           unit: language
@@ -740,7 +744,7 @@ claims:
         by: tuned_on
 
   - id: chichewa-harms-all-alike
-    statement: Fine-tuning on Chichewa into English harms all languages about equally.
+    statement: Fine-tuning on Chichewa into English lowers quality, and shifts all languages about equally.
     scales: *full
     falsifier: Quality does not fall, or languages differ widely in how far they shift.
     note: *tuning-note
@@ -767,7 +771,9 @@ claims:
     statement: Embeddings keep a mean correlation above 0.98 through fine-tuning.
     scales: *full
     falsifier: Their held-out correlation with themselves before fine-tuning is 0.98 or less.
-    note: Short fine-tuning favours this claim, as does the lack of gradient for unseen tokens.
+    note: >-
+      Short fine-tuning favours this claim, as does the lack of gradient for unseen tokens. The rate
+      was lowered after translation quality, but no shift, had been seen.
     preconditions:
       - &top-moves
         id: top-layer-moves

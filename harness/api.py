@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from harness.claims.finding import PathLike, Paths, every_scale, listed, load_studies
 from harness.claims.study import code_to_run
 from harness.errors import InputError
-from harness.results import Difference, Results, result_files
+from harness.results import Difference, Results, holds_papers, result_files
 
 if TYPE_CHECKING:
     from harness.running.executors import Executor
@@ -88,7 +88,7 @@ def run(
     from harness.access.sources import Locator
     from harness.locks.lockfile import read_lock
     from harness.outputs import drift
-    from harness.outputs.folder import write_index
+    from harness.outputs.folder import require_ours, write_index
     from harness.outputs.provenance import provenance
     from harness.running.runner import Runner
     from harness.running.store import Store
@@ -105,6 +105,8 @@ def run(
     if len(studies) > 1 or any(origin.jobs for origin in studies[0].origins.values()):
         for study, tables, _ in prepared:
             rehearse(study, tables)
+    for study in studies:
+        require_ours(Path(out) / study.name)
     code = [line for study in studies for line in code_to_run(study)]
     if code and not (allow_code(code) if callable(allow_code) else allow_code):
         raise InputError(
@@ -187,8 +189,7 @@ def compare(before: PathLike, after: PathLike) -> list[Difference]:
     """How two saved runs differ."""
     from harness.outputs import drift
 
-    is_folder_of_papers = result_files(Path(after))[0].parent.parent == Path(after)
-    return drift.compare(_saved(before), _saved(after), whole=is_folder_of_papers)
+    return drift.compare(_saved(before), _saved(after), whole=holds_papers(Path(after)))
 
 
 def verify(path: PathLike) -> dict[Path, list[str]]:

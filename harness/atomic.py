@@ -14,7 +14,7 @@ def write_files(files: Mapping[Path, bytes]) -> None:
     try:
         for path, contents in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = path.with_name(f".{secrets.token_hex(8)}{PARTIAL}")
+            staged[path] = path.parent / f".{secrets.token_hex(8)}{PARTIAL}"
             with staged[path].open("xb") as file:
                 file.write(contents)
                 file.flush()

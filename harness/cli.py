@@ -2,6 +2,7 @@
 
 import argparse
 import pkgutil
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -89,6 +90,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        # A cancelled CI job or batch job then stops the users' processes, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = vars(_parser().parse_args(argv))
     try:
         return int(pkgutil.resolve_name(options.pop("function"))(**options))

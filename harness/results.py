@@ -131,7 +131,7 @@ class ClaimResult(Record):
     falsifier: str | None = None
     source: str | None = None
     note: str | None = None
-    by: Literal["paper", "review"] = "paper"
+    by: Literal["paper", "review", "re-test"] = "paper"
     central: bool = False
     fidelity: Fidelity | None = None  # None when nothing ran
     deviations: list[Deviation] = []
@@ -254,6 +254,11 @@ def result_files(path: Path) -> list[Path]:
     return files
 
 
+def holds_papers(path: Path) -> bool:
+    """Whether it is a folder of papers' folders, and not one paper's results."""
+    return path.is_dir() and not (path / RESULTS_FILE).exists()
+
+
 class PastRun(Record):
     """One line of a paper's history.jsonl. Each part is a check, labelled "claim/check"."""
 
@@ -262,6 +267,7 @@ class PastRun(Record):
     scale: str
     checks: list[Part]
     locks: dict[str, str] = {}  # the `lock_id` of each locked claim
+    units: dict[str, int] = {}  # of each of their checks, summed over its levels
 
 
 class Difference(Record):

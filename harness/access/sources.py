@@ -1,12 +1,11 @@
 """Finding data sets and models, and telling exactly which ones they are."""
 
-import hashlib
 import importlib.metadata
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from harness.access.packaged import PACKAGED
+from harness.access.revisions import file_hash, local_revision
 from harness.jobs import Data, ExperimentError, Model, Source
 
 HUB_TIMEOUT_SECONDS = 5
@@ -85,35 +84,16 @@ class Locator:
                 local_files_only=unreachable is not None,
             )
         except Exception as error:
+            cause = _cause(unreachable or error)
             raise ExperimentError(
-                f"The model {model.name} cannot be had from the hub ({_cause(unreachable or error)})."
+                f"The model {model.name} cannot be had from the hub ({cause})."
                 " Save a copy in a folder and give that folder's path as the model."
             ) from error
         return Source(model.name, str(folder), Path(folder).name)
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _visible_files(folder: Path) -> Iterable[Path]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
-            yield path
-
-
 def _local(name: str, path: Path, config: str | None = None) -> Source:
-    if path.is_dir():
-        listing = "\n".join(
-            f"{file.relative_to(path).as_posix()} {file_hash(file)}"
-            for file in _visible_files(path)
-        )
-        digest = hashlib.sha256(listing.encode()).hexdigest()
-    else:
-        digest = file_hash(path)
-    return Source(name, str(path.resolve()), f"sha256:{digest}", config)
+    return Source(name, str(path.resolve()), local_revision(path), config)
 
 
 def _packaged(name: str) -> Source:

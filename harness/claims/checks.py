@@ -98,9 +98,10 @@ class Printed(Parameters):
 
 def _sides_shorthand(comparison: Any) -> Any:
     """`{model: [A, B]}` stands for two sides that each filter on `model`."""
-    if not isinstance(comparison, dict):
+    if isinstance(comparison, list | tuple) and not any(isinstance(s, str) for s in comparison):
         return comparison
-    if not comparison or any(not isinstance(v, list) or len(v) != 2 for v in comparison.values()):
+    pairs = comparison.values() if isinstance(comparison, dict) else ()
+    if not pairs or any(not isinstance(pair, list) or len(pair) != 2 for pair in pairs):
         raise ValueError("Name a column and its two levels, such as {model: [first, second]}")
     return [{"where": {name: pair[side] for name, pair in comparison.items()}} for side in (0, 1)]
 

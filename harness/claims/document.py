@@ -91,6 +91,8 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
     typed = "".join(text.split("\n")[line : line + 1])
     if "\t" in typed:
         fix = "Indent with spaces, not tabs."
+    elif "\u00a0" in typed or typed.startswith("```"):
+        fix = "Remove the non-breaking spaces and code fences that pasting left."
     else:
         fix = "Check the indentation and brackets, and quote text that holds ': ' or ' #'."
     return InputError(f"Bad YAML: {error.problem}. {fix}", path, line + 1)

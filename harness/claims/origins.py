@@ -85,6 +85,11 @@ class Origin:
         }
 
 
+def units_needed(job: Job) -> int:
+    """How many units a look must take in to see this job."""
+    return job.units.stop if job.units else 0
+
+
 def origin_at(file: ClaimFile, name: str, scale: Scale, folder: Path) -> Origin:
     entry = file.experiments[name]
     values = dict(entry.parameters)

@@ -138,7 +138,9 @@ def _filled(word: str, arguments: Mapping[str, Any], at: KeyPath) -> str:
 def _files_among(words: Iterable[Any], folder: Path) -> Iterable[Path]:
     """Files beside the claim file that a word names: as a path, `--key=path` or a module."""
     for word in words:
-        if isinstance(word, str):
+        if isinstance(word, list | dict):
+            yield from _files_among(word.values() if isinstance(word, dict) else word, folder)
+        elif isinstance(word, str):
             module = word.replace(".", "/")
             for name in (word, word.partition("=")[2], f"{module}.py", f"{module}/__main__.py"):
                 if not Path(name).is_absolute() and os.path.isfile(folder / name):  # noqa: PTH113
@@ -148,7 +150,7 @@ def _files_among(words: Iterable[Any], folder: Path) -> Iterable[Path]:
 def _with_imports(named: Iterable[Path], folder: Path) -> list[Path]:
     """These files, and the modules near them that the Python ones import."""
     found: set[Path] = set()
-    waiting = [(path, path.parent) for path in named]
+    waiting = [(path, Path(os.path.normpath(path)).parent) for path in named]
     while waiting:
         path, root = waiting.pop()
         if (path := Path(os.path.normpath(path))) in found:
@@ -156,7 +158,7 @@ def _with_imports(named: Iterable[Path], folder: Path) -> list[Path]:
         found.add(path)
         if path.suffix != ".py":
             continue
-        inside = path.relative_to(folder if path.is_relative_to(folder) else path.parent)
+        inside = path.relative_to(next(filter(path.is_relative_to, (folder, root, path.parent))))
         try:
             imported = read_source(
                 path, ".".join(inside.with_suffix("").parts).removesuffix(".__init__")

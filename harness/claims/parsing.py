@@ -32,7 +32,9 @@ def parse(schema: type[Schema], data: Any, at: KeyPath = ()) -> Schema:
         place = (*at, *first["loc"])
         if first["type"] == "unknown_key":
             raise ClaimError(first["msg"], (*place, first["ctx"]["key"])) from None
-        raise ClaimError(_message(first, place), place) from None
+        # The keys that take one of several words or something else take a number.
+        mixed = bool(place) and str(place[-1]).startswith("literal[")
+        raise ClaimError(_message(first, place) + " A number will do too." * mixed, place) from None
 
 
 def _message(error: ErrorDetails, place: KeyPath) -> str:

@@ -11,7 +11,10 @@ from pydantic import Field, field_validator, model_validator
 from harness.claims.checks import Id, given
 from harness.experiment import Parameters
 
-NUMBER = r"[-+\u2212\u2013]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-\u2212]?\d{1,3})?"
+_POWER = r"(?:[eE]|\s*[\u00d7x]\s*10\^)[-\u2212]?\d{1,3}"
+# Never the start of a longer number, such as the 1 of 1,234.5.
+_WHOLE = r"(?!\d|\.\d|,\d{3}|\s*(?:[\u00d7x*]|\\times|\\cdot)\s*10)"
+NUMBER = rf"[-+\u2212\u2013]?(?:\d+(?:\.\d+)?|\.\d+)(?:{_POWER})?{_WHOLE}"
 _DF = r"\d+(?:\.\d+)?"
 _TEST = re.compile(
     rf"""(?<!\w)(?P<kind>t|F|r|z|Z|chi2|chi-squared?|[\u03c7X]\^?[2\u00b2])\s*
@@ -34,7 +37,8 @@ class Rounded:
 
     @property
     def exact(self) -> Decimal:
-        return Decimal(re.sub("[\u2212\u2013]", "-", self.text))
+        plain = re.sub("[\u2212\u2013]", "-", self.text)
+        return Decimal(re.sub(r"\s*[\u00d7x]\s*10\^", "e", plain))
 
     @property
     def places(self) -> int:

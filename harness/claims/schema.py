@@ -22,9 +22,9 @@ class Paper(Parameters):
 
 
 class ExperimentEntry(Parameters):
-    uses: str | None = None
-    table: str | None = None
-    python: str | None = None
+    uses: str | None = Field(None, min_length=1)
+    table: str | None = Field(None, min_length=1)
+    python: str | None = Field(None, min_length=1)
     command: tuple[str, ...] | None = Field(None, min_length=1)
     parameters: dict[str, Any] = Field(default_factory=dict, alias="with")
     inputs: Names = ()
@@ -112,7 +112,7 @@ class Claim(Parameters):
     statement: str
     falsifier: str | None = None
     source: str | None = None
-    by: Literal["paper", "review"] = "paper"
+    by: Literal["paper", "review", "re-test"] = "paper"
     central: bool = False
     note: str | None = None
     untested: str | None = None

@@ -18,6 +18,7 @@ from harness.claims.schema import Claim, ClaimFile, Plot
 from harness.claims.variants import variants_of
 from harness.errors import ClaimError, InputError, KeyPath
 
+NOT_CHOSEN = "Not among the claims chosen for this run."
 Spec = TypeVar("Spec", Check, Estimate, Plot)
 
 
@@ -149,7 +150,7 @@ def _scaled(
         return found
 
     if only and claim.id not in only:
-        return ScaledClaim(claim, at, "Not among the claims chosen for this run.")
+        return ScaledClaim(claim, at, NOT_CHOSEN)
     if not claim.checks:
         return ScaledClaim(claim, at, claim.untested or "It has no check yet.")
     if scale not in claim.scales or not any(scale in check.scales for check in claim.checks):

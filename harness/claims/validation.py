@@ -1,13 +1,14 @@
 """Mistakes that can be found from an experiment's declaration, before it runs."""
 
+import math
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 
 from harness.claims.filters import describe, level_text, readings, tagged
-from harness.claims.origins import Origin
+from harness.claims.origins import Origin, units_needed
 from harness.claims.queries import Comparison, Query, Tree, queries
-from harness.claims.study import Study, located
+from harness.claims.study import ScaledClaim, Study, located
 from harness.errors import ClaimError, KeyPath, listing, unknown
 from harness.experiment import Column
 from harness.jobs import Level
@@ -31,6 +32,17 @@ def require_levels(query: Query, column: str, levels: Sequence[Level]) -> None:
         raise ClaimError(f"'{column}' holds text, so `from` and `to` do not apply.", at)
     if levels and kept.is_range and not any(map(kept.keeps, levels)):
         raise no_rows(query, column)
+
+
+def require_selected(query: Query, column: str, selected: Iterable[Level]) -> None:
+    """A listed level that the other filters leave without rows would vanish unnoticed."""
+    present = set(map(tagged, selected))
+    for text in query.where[column].any_of or ():
+        if not readings(text) & present:
+            others = describe({name: kept for name, kept in query.where.items() if name != column})
+            found = f"No row of '{query.experiment}' with {others} has {column} {text}"
+            at = (*query.columns[column], text)
+            raise ClaimError(f"{found}. Supply it, or take it off the list.", at)
 
 
 def no_rows(query: Query, column: str | None = None) -> ClaimError:
@@ -69,15 +81,38 @@ def validate_declared(study: Study) -> None:
             for query in claim.queries:
                 if query.experiment in declared:
                     declared[query.experiment].validate(query)
-            if claim.spec.looks and any(q.experiment not in declared for q in claim.evidence):
-                message = "`looks` need experiments that run. A table already has all its rows."
-                raise ClaimError(message, (*claim.at, "looks"))
-            if claim.spec.looks and any(asked.spec.exact for asked in claim.checks):
-                message = "An `exact` check needs all its rows, so its claim cannot have `looks`."
-                raise ClaimError(message, (*claim.at, "looks"))
+            if claim.spec.looks and (problem := _looks_problem(claim, study.origins)):
+                raise ClaimError(problem, (*claim.at, "looks"))
             for asked in (*claim.preconditions, *claim.checks):
                 if asked.spec.unit.design == "simple" and not asked.spec.repeats_over:
                     _validate_pairing(asked.tree, declared)
+
+
+def _looks_problem(claim: ScaledClaim, origins: Mapping[str, Origin]) -> str | None:
+    """An early look must see fewer units of the same question, not part of the question."""
+    if any(not origins[query.experiment].jobs for query in claim.evidence):
+        return "`looks` need experiments that run. A table already has all its rows."
+    for asked in claim.checks:
+        if asked.spec.exact:
+            return "An `exact` check needs all its rows, so its claim cannot have `looks`."
+        for query in asked.queries:
+            origin = origins[query.experiment]
+            counted = {name for name, column in origin.columns.items() if column.role == "unit"}
+            if not counted <= set(query.units):
+                return f"`looks` count {listing(sorted(counted))}, so that must be each check's `unit`."
+            for name in set(asked.spec.repeats_over) & origin.columns.keys():
+                if origin.columns[name].role != "condition":
+                    return f"An early look may not see every '{name}', so it cannot repeat over it."
+            first_seen: dict[str, float] = {}
+            for job in origin.jobs_for(query):
+                arm = str([level for name, level in job.labels.items() if name not in counted])
+                first_seen[arm] = min(first_seen.get(arm, math.inf), units_needed(job))
+            if (
+                min(first_seen.values()) <= claim.spec.looks[-1]
+                and (latest := max(first_seen.values())) > claim.spec.looks[0]
+            ):
+                return f"Some conditions have no rows before {latest} units. Look no earlier."
+    return None
 
 
 class _Declaration:
@@ -110,6 +145,8 @@ class _Declaration:
                 require_levels(query, name, levels)
         if not (matching := self.matching(query)):
             raise no_rows(query)
+        for name in filter(self.is_label, query.where):
+            require_selected(query, name, {labels[name] for labels in matching})
         # A filter on an attribute may leave one level of a condition, which only the rows can tell.
         if all(self.columns[name].role != "attribute" for name in (*query.where, *query.units)):
             for name, column in self.origin.columns.items():

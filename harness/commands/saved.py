@@ -6,7 +6,7 @@ from harness import api
 from harness.atomic import write_files
 from harness.commands.printing import print_differences, say
 from harness.errors import InputError, read_text
-from harness.results import Results, result_files
+from harness.results import Results, holds_papers, result_files
 
 _MOST_SHOWN = 20
 
@@ -26,12 +26,13 @@ def report(
     for folder, results in papers.items():
         name = folder.resolve().name
         files = {
-            out / name / n: c for n, c in referee_report(results, remarks=text, pdf=pdf).items()
+            out / name / n: c
+            for n, c in referee_report(results, remarks=text, pdf=pdf, earlier=folder).items()
         }
         write_files(files | {folder / n: c for n, c in render(results, earlier=folder).items()})
         for written in (file for file in files if file.parent == out / name):
             say(str(written))
-    if next(iter(papers)).parent == path:
+    if holds_papers(path):
         write_index(path)
     return 0
 

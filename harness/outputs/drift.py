@@ -139,9 +139,12 @@ def _estimate_pairs(old: Results, new: Results) -> Iterator[_Pair]:
     repeats = {name for name in now if _is_repeat(then.get(name), now[name])}
     for before in _chosen(old, new):
         if before.verdict in _RAN and (claim := claims.get(before.id)):
-            repeatable = repeats >= set(claim.experiments) and before.stopping == claim.stopping
+            shown = {f"{claim.id}/{estimate.id}" for estimate in claim.estimates}
             estimates = _estimates(claim)
             for label, part in _estimates(before).items():
+                # An estimate beside the checks may rest on any of the paper's experiments.
+                used = now if label.partition(" (")[0] in shown else claim.experiments
+                repeatable = repeats >= set(used) and before.stopping == claim.stopping
                 yield _Pair(old.name, part, estimates.get(label), repeatable)
 
 
@@ -173,9 +176,10 @@ def _movement(pair: _Pair, alpha: float) -> tuple[str, bool] | None:
     way = 1 if shift > 0 else -1
     variances = {0: _standard_error(before, way) ** 2, 1: _standard_error(now, -way) ** 2}
     if not (variance := sum(variances.values())):
-        return f"{text}. It is exact, so only its verdict counts.", False
+        swapped = {before.verdict, now.verdict} == {"pass", "fail"}
+        return f"{text}." + f" It was {before.verdict} and is {now.verdict}." * swapped, swapped
     if math.isinf(variance):
-        return None
+        return f"{text}, within an open interval.", False
     spread = sum(variances[n] ** 2 / max(part.units - 1, 1) for n, part in enumerate((before, now)))
     allowed = special.stdtrit(variance**2 / spread, 1 - alpha / 2) * math.sqrt(variance)
     return (f"{text}, more than its uncertainty explains.", True) if abs(shift) > allowed else None

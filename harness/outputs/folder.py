@@ -1,5 +1,6 @@
 """Writing a paper's results folder, and the index over such folders."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,14 @@ from pydantic import ValidationError
 
 from harness.atomic import write_files
 from harness.errors import InputError
+from harness.outputs.provenance import CLAIM_FILE_COPY
 from harness.reports.index import render_index
 from harness.reports.render import render
 from harness.results import HISTORY_FILE, RESULTS_FILE, PastRun, Results
-from harness.verdicts.checks import as_part
+from harness.verdicts.checks import as_part, units_seen
 
 LAST_GOOD = "last-good"
+_FIGURE = re.compile(r"figures/.+\.svg")
 _OURS = '<meta name="generator" content="claim-harness">'
 
 
@@ -23,6 +26,15 @@ def saved_results(folder: Path) -> Results | None:
         return Results.load(folder / RESULTS_FILE)
     except InputError:
         return None
+
+
+def require_ours(folder: Path) -> None:
+    """Results may share a folder with other files, but must not replace any."""
+    for name in (RESULTS_FILE, "report.html", "report.md", "badge.svg", HISTORY_FILE):
+        if (folder / name).exists() and not (folder / CLAIM_FILE_COPY).exists():
+            raise InputError(
+                "A run would overwrite this file. Choose another --out.", folder / name
+            )
 
 
 def write_folder(out: Path, results: Results, files: Mapping[str, bytes]) -> None:
@@ -64,7 +76,11 @@ def _files_of(folder: Path, results: Results | None) -> set[Path]:
         for pattern in ("*", "*/*")
         for p in folder.glob(pattern)
     }
-    return {path for name, path in present.items() if name in names or f"({name})" in linked}
+    return {
+        path
+        for name, path in present.items()
+        if name in names or (_FIGURE.fullmatch(name) and f"]({name})" in linked)
+    }
 
 
 def _history_with(folder: Path, results: Results) -> bytes:
@@ -74,8 +90,14 @@ def _history_with(folder: Path, results: Results) -> bytes:
         for check in claim.checks
     ]
     locks = {c.id: c.lock.lock_id for c in results.claims if c.lock and c.lock.lock_id}
+    locked = [claim for claim in results.claims if claim.id in locks]
+    units = {f"{c.id}/{check.id}": units_seen(check) for c in locked for check in c.checks}
     line = PastRun(
-        created=results.provenance.created, scale=results.scale, checks=checks, locks=locks
+        created=results.provenance.created,
+        scale=results.scale,
+        checks=checks,
+        locks=locks,
+        units=units,
     )
     path = folder / HISTORY_FILE
     lines = path.read_bytes().splitlines() if path.exists() else []
@@ -92,9 +114,9 @@ def read_history(folder: Path) -> list[PastRun]:
 
 
 def write_index(out: Path) -> None:
-    """An index.html that is someone else's is left alone."""
+    """An index.html or badge.svg that is someone else's is left alone."""
     page = out / "index.html"
-    if page.exists() and _OURS.encode() not in page.read_bytes():
+    if _OURS.encode() not in page.read_bytes() if page.exists() else (out / "badge.svg").exists():
         return
     saved = {
         path.parent: saved_results(path.parent) for path in sorted(out.glob(f"*/{RESULTS_FILE}"))

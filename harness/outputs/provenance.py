@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from harness.access.sources import file_hash
+from harness.access.revisions import local_revision
 from harness.claims.own_code import what_runs
 from harness.claims.study import Study, code_to_run
 from harness.jobs import Data, ExperimentError, Job, Model
@@ -60,14 +60,15 @@ def experiment_record(name: str, observer: JobObserver) -> ExperimentRecord:
         observations=f"observations/{name}.parquet" if len(table) else None,
     )
     if table.path:
-        revision = f"sha256:{file_hash(table.path)}"
+        revision = local_revision(table.path)
         source = SourceRecord(kind="table", name=table.path.name, revision=revision)
         return record.model_copy(update={"sources": [source]})
     everything = lineage(observer.jobs_of(name))
     jobs = [each for each in everything if isinstance(each, Job)]
     outcomes = [runner.outcome(job) for job in jobs]
     entries = [outcome for outcome in outcomes if isinstance(outcome, Entry)]
-    failure = next((outcome for outcome in outcomes if isinstance(outcome, Failure)), None)
+    failures = (outcome for outcome in outcomes if isinstance(outcome, Failure))
+    failure = next(failures, observer.malformed.get(name))
     tallies: dict[str, set[str | int]] = {}
     for entry in entries:
         for label, ids in entry.tallies.items():

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness.access.sources import file_hash
+from harness.access.revisions import file_hash
 from harness.claims.finding import scale_named
 from harness.claims.study import ScaledClaim, at_scale, read_claim_file
 from harness.errors import InputError
+from harness.locks.standing import REMOVED
 from harness.outputs.observations import read_observations
 from harness.outputs.provenance import judging_versions
 from harness.reports.render import render
@@ -104,7 +105,9 @@ def _recompute(folder: Path, results: Results) -> Iterator[str]:
     saved = _Saved(results, tables)
     for claim in study.claims:
         saved.expect_errors(claim)
-    again = results.model_copy(update={"claims": judge_study(study, saved), **told(study)})
+    removed = [c for c in results.claims if (c.verdict, c.reason) == ("skipped", REMOVED)]
+    claims = [*judge_study(study, saved), *removed]
+    again = results.model_copy(update={"claims": claims, **told(study)})
     # A lock's standing depends on the lock file, which is not part of the folder.
     without = {"claims": {"__all__": {"lock"}}}
     yield from _mismatches(*(run.model_dump(exclude=without) for run in (results, again)), "")

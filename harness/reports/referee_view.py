@@ -93,7 +93,7 @@ def _summary(results: Results, comments: Sequence[Weighed]) -> Iterator[Line]:
 
 
 def _assessment(results: Results) -> Iterator[Line]:
-    tested = [*_tested(results, "paper"), *_tested(results, "review")]
+    tested = [claim for claim in results.claims if claim.verdict in FINDINGS]
     if not tested:
         yield Line("No experiment bears on the paper's claims.")
         return
@@ -102,6 +102,7 @@ def _assessment(results: Results) -> Iterator[Line]:
     for by, opening in {
         "paper": "The paper's claims:",
         "review": "Claims raised in review:",
+        "re-test": "Controls that I added:",
     }.items():
         if claims := sorted(_tested(results, by), key=lambda claim: not claim.central):
             yield Line(opening)

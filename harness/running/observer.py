@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from harness.claims.origins import Origin
+from harness.claims.origins import Origin, units_needed
 from harness.claims.study import ScaledClaim, Study
 from harness.claims.validation import require_columns
+from harness.errors import InputError
 from harness.jobs import Job
+from harness.privacy import scrub
 from harness.running.entries import Entry
 from harness.running.runner import Runner
 from harness.running.tasks import Failure
@@ -20,15 +22,12 @@ from harness.verdicts.rows import LOOK_COLUMN
 _ARROW_TYPES = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.large_string()}
 
 
-def _units_needed(job: Job) -> int:
-    return job.units.stop if job.units else 0
-
-
 class JobObserver:
     def __init__(self, study: Study, user_tables: Mapping[str, Table], runner: Runner) -> None:
         self.study = study
         self.runner = runner
         self.tables = dict(user_tables)
+        self.malformed: dict[str, Failure] = {}
         self._asked: dict[str, set[Job]] = {name: set() for name in study.origins}
         self._jobs: dict[Need, list[Job]] = {}
 
@@ -38,7 +37,7 @@ class JobObserver:
             self._jobs[need] = [
                 job
                 for job in self.study.origins[query.experiment].jobs_for(query)
-                if look is None or _units_needed(job) <= look
+                if look is None or units_needed(job) <= look
             ]
         return self._jobs[need]
 
@@ -49,7 +48,7 @@ class JobObserver:
     def looks(self, claim: ScaledClaim) -> list[int]:
         needs = [(query, None) for asked in claim.checks for query in asked.queries]
         jobs = [job for need in needs if claim.spec.looks for job in self.jobs_for(need)]
-        planned = max(map(_units_needed, jobs), default=0)
+        planned = max(map(units_needed, jobs), default=0)
         early = [look for look in claim.spec.looks if look < planned]
         return [*early, planned] if early else []
 
@@ -64,9 +63,17 @@ class JobObserver:
         return self.tables
 
     def trouble(self, need: Need) -> str | None:
+        name = need[0].experiment
         for job in self.jobs_for(need):
             if isinstance(outcome := self.runner.outcomes[job], Failure):
-                return f"The experiment '{need[0].experiment}' could not run. {outcome.message}"
+                return f"The experiment '{name}' could not run. {outcome.message}"
+        if self.study.origins[name].entry.runs_own_code:
+            try:
+                for column in need[0].numeric & set(self.tables[name].columns):
+                    self.tables[name].numbers(column)
+            except InputError as error:
+                self.malformed[name] = Failure(scrub(f"Its rows are malformed. {error}"))
+                return f"The experiment '{name}' could not run. {self.malformed[name].message}"
         return None
 
     def _try_own_code(self, needs: Sequence[Need]) -> None:
@@ -86,7 +93,7 @@ class JobObserver:
     def _labelled(self, jobs: Sequence[Job]) -> Iterator[pa.Table]:
         for job in jobs:
             if isinstance(entry := self.runner.outcomes[job], Entry) and entry.rows.num_rows:
-                constants = {**job.labels, LOOK_COLUMN: _units_needed(job)}
+                constants = {**job.labels, LOOK_COLUMN: units_needed(job)}
                 repeated = {n: pa.repeat(v, entry.rows.num_rows) for n, v in constants.items()}
                 yield pa.table({n: entry.rows[n] for n in entry.rows.column_names} | repeated)
 

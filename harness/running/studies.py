@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.audit.findings import audit_findings
 from harness.claims.study import Study
 from harness.locks.lockfile import Lock
-from harness.locks.standing import status_of
+from harness.locks.standing import with_standing
 from harness.outputs.folder import read_history, write_folder
 from harness.outputs.observations import encode_observations
 from harness.outputs.provenance import experiment_record
@@ -39,12 +39,7 @@ def run_study(
     observer = JobObserver(study, user_tables, runner)
     judged = judge_study(study, observer)
     history = [past for past in read_history(out / study.name) if past.scale == study.scale]
-    claims = [
-        result
-        if claim.skipped
-        else result.model_copy(update={"lock": status_of(study, claim, result, lock, history)})
-        for claim, result in zip(study.claims, judged, strict=True)
-    ]
+    claims = with_standing(study, judged, lock, history)
     files, experiments = {provenance.claim_file: study.document.text.encode()}, []
     for name in (name for name in study.origins if name in observer.tables):
         record = experiment_record(name, observer)

@@ -1,11 +1,12 @@
 """The tables that a claim file names, read and tried against its checks before anything runs."""
 
+from harness.claims.checks import Check
 from harness.claims.study import Study, located
 from harness.claims.table_options import TableOptions
 from harness.errors import ClaimError, unknown
 from harness.tables.reading import SUFFIXES, read_table
 from harness.tables.table import Table
-from harness.verdicts.checks import View
+from harness.verdicts.checks import View, parts_needed
 from harness.verdicts.figures import figure
 from harness.verdicts.parts import parts_of
 from harness.verdicts.rows import select
@@ -42,9 +43,13 @@ def rehearse(study: Study, tables: dict[str, Table]) -> None:
             for query in claim.queries:
                 if query.experiment in tables:
                     select(query, tables[query.experiment])
-            for asked in (*claim.preconditions, *claim.checks, *claim.estimates):
+            variants = [variant for asked in claim.checks for variant in asked.variants.values()]
+            for asked in (*claim.preconditions, *claim.checks, *variants, *claim.estimates):
                 if all(query.experiment in tables for query in asked.queries):
-                    for part in parts_of(asked.spec, asked.tree, asked.at, tables, None).values():
+                    parts = parts_of(asked.spec, asked.tree, asked.at, tables, None)
+                    if isinstance(asked.spec, Check):
+                        parts_needed(asked.spec, len(parts), asked.at)
+                    for part in parts.values():
                         gather(asked.spec, part, asked.at, tables)
             for plot in claim.plots:
                 if plot.queries[0].experiment in tables:

@@ -16,7 +16,7 @@ from harness.errors import ClaimError, InputError
 
 _NO_CHECK = "No check has been written yet."
 _MOST_PRINTED = 1000
-_SPREAD = re.compile(rf"(?<![\w.])({NUMBER})\s*%?\s*(?:±|\+/-|\\pm)\s*({NUMBER})")
+_SPREAD = re.compile(rf"(?<![\w.])(?<!\d,)({NUMBER})\s*%?\s*(?:±|\+/-|\\pm)\s*({NUMBER})")
 _ARXIV = re.compile(r"arxiv(?:\.org/(?:abs|pdf)/|[: ]\s*)(\d{4}\.\d{4,5})", re.IGNORECASE)
 _HEADER = """\
 # A draft. Each claim is skipped until `checks` take the place of its `untested`.
@@ -157,7 +157,7 @@ def _printed(text: str, *, by_line: bool) -> list[dict[str, Any]]:
     def entries() -> Iterator[dict[str, Any]]:
         line = 1
         for paragraph in text.split("\n\n"):
-            plain = re.sub(r"[*_$`]", "", paragraph)
+            plain = re.sub(r"[_$`{}]|\*(?!\s*10)", "", paragraph)
             source = f"paragraph at line {line}" if by_line else None
             yield from ({"source": source, "test": test.text} for test in find_tests(plain))
             for value, sd in _SPREAD.findall(plain):

@@ -46,8 +46,7 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         data = _stacked(data, options.stack, path)
     data = _with_truths(data)
     mark = options.decimal or _decimal_mark(data, separator)
-    file = path if path.is_file() else None
-    return Table(data, path=file, mark=mark, mark_declared=options.decimal is not None)
+    return Table(data, path=path, mark=mark, mark_declared=options.decimal is not None)
 
 
 def tidy_table(data: pa.Table) -> pa.Table:

@@ -69,7 +69,8 @@ class Table:
         """The columns that must not vary unnoticed within a unit."""
         if self.declared is not None:
             return [name for name, column in self.declared.items() if column.role == "condition"]
-        return [name for name in self.columns if self._is_truth(name) or self.is_text(name)]
+        given = set(self.labels) - {"seed"}
+        return [n for n in self.columns if n in given or self._is_truth(n) or self.is_text(n)]
 
     def has_all_levels(self, column: str) -> bool:
         """Otherwise its levels are known from its experiment, and were checked before the run."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.claims.checks import Check, Estimate
 from harness.claims.study import Asked
-from harness.errors import ClaimError
+from harness.errors import ClaimError, KeyPath
 from harness.results import CheckResult, Interval, Part, Region
 from harness.stats import estimands
 from harness.stats.intervals import estimate
@@ -54,10 +54,7 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
         reason = measured[0].estimate.obstacle or ""
         return Judged(_result(asked, measured, measured[0], view, view.alpha, reason=reason), False)
 
-    region, needed = rule.region_of(check.expect), rule.how_many(check.holds, len(parts))
-    if needed > len(parts):
-        message = f"`holds` asks for {needed} levels, but there are only {len(parts)}."
-        raise ClaimError(message, (*asked.at, "holds"))
+    region, needed = rule.region_of(check.expect), parts_needed(check, len(parts), asked.at)
     to_pass, to_fail = rule.family_alphas(view.alpha, len(parts), needed)
     widened = to_fail / checks
     measured = _measure(asked, parts, view, [view.alpha, to_pass, to_fail, widened])
@@ -87,6 +84,17 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
         margins=family.margin_ranges(region),
     )
     return Judged(result, family.count("fail", region, widened) >= family.fatal)
+
+
+def parts_needed(check: Check, parts: int, at: KeyPath) -> int:
+    if (needed := rule.how_many(check.holds, parts)) > parts:
+        message = f"`holds` asks for {needed} levels, but there are only {parts}."
+        raise ClaimError(message, (*at, "holds"))
+    return needed
+
+
+def units_seen(result: CheckResult) -> int:
+    return sum(part.units for part in result.parts) or result.units
 
 
 def as_part(label: str, result: CheckResult) -> Part:

@@ -12,7 +12,7 @@ from harness.claims.filters import level_text
 from harness.claims.queries import Query, Tree, queries
 from harness.errors import ClaimError, KeyPath
 from harness.tables.table import Table
-from harness.verdicts.rows import Key, Rows, grouped, rank, select
+from harness.verdicts.rows import Key, Rows, grouped, rank, require_listed, select
 
 MAX_PARTS = 20_000
 
@@ -47,13 +47,22 @@ def selections(selected: Selected) -> Iterator[Selection]:
 def parts_of(
     check: Estimate, tree: Tree, at: KeyPath, tables: Mapping[str, Table], look: int | None
 ) -> dict[str, Selected]:
-    """The rows of each part, by its label."""
+    """The rows of each part, by its label. There may be none yet at an early look."""
     over = check.repeats_over
     groups: dict[Query, dict[Key, Rows]] = {}
+    named = {text for query in queries(tree) for f in query.where.values() for text in f.named}
     for query in queries(tree):
         table = tables[query.experiment]
+        if not len(rows := select(query, table, look)):
+            return {}
+        try:
+            require_listed(query, table, rows, named)
+        except ClaimError:
+            if look is None:
+                raise
+            return {}  # later units may bring the level
         free = [name for name in over if name not in query.pinned]
-        groups[query] = grouped(query, table, free, select(query, table, look))
+        groups[query] = grouped(query, table, free, rows)
     leading = [query for query in groups if not query.pinned & set(over)]
     keys = sorted(
         {key for query in leading for key in groups[query]},

@@ -1,13 +1,20 @@
 """Picking a query's rows from a table, and grouping rows by their levels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.claims.filters import readings
 from harness.claims.queries import Query
-from harness.claims.validation import no_rows, require_columns, require_levels, unpooled
+from harness.claims.validation import (
+    no_rows,
+    require_columns,
+    require_levels,
+    require_selected,
+    unpooled,
+)
 from harness.errors import ClaimError
 from harness.jobs import Level
 from harness.tables.table import Table
@@ -19,6 +26,8 @@ LOOK_COLUMN = "_look"
 
 
 def select(query: Query, table: Table, look: int | None = None) -> Rows:
+    if look is not None and not len(table):
+        return np.empty(0, dtype=np.int64)
     require_columns(query, table.columns)
     keep = np.ones(len(table), dtype=bool)
     for column, kept in query.where.items():
@@ -34,6 +43,31 @@ def select(query: Query, table: Table, look: int | None = None) -> Rows:
     if not len(rows) and look is None:
         raise no_rows(query)
     return rows
+
+
+def require_listed(query: Query, table: Table, rows: Rows, named: Collection[str]) -> None:
+    """A filter must get all that it lists. `named` is every level that the whole check names."""
+    for column, kept in query.where.items():
+        factor, at = table.factor(column), query.columns[column]
+        if table.has_all_levels(column):
+            require_levels(query, column, factor.levels)
+        if len(kept.any_of or ()) > 1:
+            selected = [factor.levels[code] for code in np.unique(factor.codes[rows])]
+            require_selected(query, column, selected)
+        numbers = set(map(_number, kept.named)) - {None}
+        for level in factor.levels if numbers and table.declared is None else ():
+            if isinstance(level, str) and level not in named and _number(level) in numbers:
+                raise ClaimError(
+                    f"'{column}' also holds '{level}', the same number spelt another way. List both"
+                    " spellings, or set one aside with `{in: ..., not: ...}`.",
+                    at,
+                )
+
+
+def _number(text: str) -> Level | None:
+    """Ids such as 695e0514 overflow, and are not spellings of one number."""
+    number = next((level for kind, level in readings(text) if kind == "number"), None)
+    return None if isinstance(number, float) and math.isinf(number) else number
 
 
 def codes_of(query: Query, table: Table, column: str, rows: Rows) -> Rows:

@@ -18,34 +18,21 @@ def unit_codes(
 
     def shared(columns: Sequence[str]) -> list[Rows]:
         """Codes of these columns in one numbering, each over all the selections end to end."""
-        factors = {
-            (q.experiment, c): tables[q.experiment].factor(c)
-            for q, _ in selections
-            for c in columns
-        }
+        places = {(query.experiment, column) for query, _ in selections for column in columns}
         numbering: dict[str, int] = {}
-        recode = {
-            place: np.arange(len(factor.levels))
-            if len(factors) == 1
-            else np.array(
-                [
-                    numbering.setdefault(level_text(level), len(numbering))
-                    for level in factor.levels
-                ],
-                dtype=np.int64,
-            )
-            for place, factor in factors.items()
-        }
+
+        def recoded(query: Query, rows: Rows, column: str) -> Rows:
+            table = tables[query.experiment]
+            codes = codes_of(query, table, column, rows)
+            if len(places) == 1:
+                return codes
+            used, inverse = np.unique(codes, return_inverse=True)
+            names = (level_text(table.factor(column).levels[code]) for code in used)
+            numbers = [numbering.setdefault(name, len(numbering)) for name in names]
+            return np.array(numbers, dtype=np.int64)[inverse]
+
         return [
-            np.concatenate(
-                [
-                    recode[query.experiment, column][
-                        codes_of(query, tables[query.experiment], column, rows)
-                    ]
-                    for query, rows in selections
-                ]
-            )
-            for column in columns
+            np.concatenate([recoded(*each, column) for each in selections]) for column in columns
         ]
 
     columns = shared(unit.pair) if unit.pair else [shared([name])[0] for name in unit.names]

@@ -122,3 +122,11 @@ def test_an_audit_needs_no_experiment(project, capsys):
     assert project.run().papers[0].audit[0].changes_decision
     project.write({}, audit=[{"id": "main", "test": "t(28) = 1.20, q = .03"}])
     assert main(["audit", "paper.yaml"]) == 2
+
+
+def test_no_number_is_read_short():
+    from harness.claims.printed import find_tests
+
+    text = "t(38) = 5.1, p = 9.7 \u00d7 10^-6; chi2(3) = 1,234.5; z = 4.4, p = 1 \\times 10^{-5}"
+    found = [(test.kind, test.p and float(test.p.exact)) for test in find_tests(text)]
+    assert found == [("t", 9.7e-6), ("z", None)]

@@ -197,3 +197,17 @@ def test_the_cache_command_prunes_what_is_unused(project, capsys):
     assert len(entries(project)) == 21
     assert main(["cache", "--max-size", "0"]) == 0
     assert not entries(project)
+
+
+def test_results_beside_the_users_files_remove_and_replace_none(project):
+    folder = project.folder / "paper"
+    folder.mkdir()
+    for path in (folder / "runs.csv", folder / "report.md", project.folder / "badge.svg"):
+        path.write_text("mine")
+    project.toy(claim(TOY_GAP, statement="It holds on our runs (runs.csv) and [these](runs.csv)."))
+    with pytest.raises(harness.InputError, match="would overwrite"):
+        project.run(out=".")
+    (folder / "report.md").unlink()
+    project.run(out=".")
+    project.run(out=".")
+    assert (folder / "runs.csv").read_text() == (project.folder / "badge.svg").read_text() == "mine"

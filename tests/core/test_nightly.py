@@ -215,3 +215,11 @@ def test_verify_follows_early_stopping_and_chosen_claims(project):
     )
     project.run(only=["claim", "all"])
     assert main(["verify", "out"]) == 0
+
+
+def test_an_exact_precondition_that_flips_is_drift(project):
+    none_lost = {**MEAN, "id": "none-lost", "measure": "lost", "method": "default", "exact": True}
+    guarded = claim(MEAN, preconditions=[{**none_lost, "expect": {"below": 1}}])
+    project.table({"seed": range(20), "score": SCORES + 5, "lost": 0}, guarded).run(out="base")
+    project.table({"seed": range(20), "score": SCORES + 5, "lost": 9}, guarded)
+    assert "was pass and is fail" in drifts(against(project))[0]

@@ -6,7 +6,10 @@ import time
 import pytest
 
 import harness
+from harness.access.sources import Locator
+from harness.claims.finding import load_studies
 from harness.cli import main
+from harness.running.keys import Keys
 from tests.project import TOY_GAP, claim
 
 CHECK = {"measure": "score", "unit": "seed", "method": "t", "expect": {"above": 0}}
@@ -191,3 +194,58 @@ def test_nothing_saved_holds_a_secret_or_a_path(project, monkeypatch):
 def test_mistakes_are_found_without_running(project, entry, words):
     with pytest.raises(harness.InputError, match=words):
         harness.validate(own(project, "def run(seed): pass", entry=entry).file)
+
+
+def test_a_numeric_condition_is_never_averaged_unasked(project):
+    source = "def run(seed, rate): return {'split': 'test', 'score': rate + seed}"
+    forgetful = claim({**CHECK, "where": {"split": "test"}})
+    with pytest.raises(harness.InputError, match="'rate' varies"):
+        own(project, source, forgetful, conditions={"rate": [0.1, 9]}).run(allow_code=True)
+
+
+def test_looks_must_count_the_unit_of_the_checks(project):
+    by_item = claim({**CHECK, "unit": "item", "pool": "seed"}, looks=[2])
+    with pytest.raises(harness.InputError, match="`looks` count seed"):
+        harness.validate(own(project, "def run(seed): pass", by_item).file)
+
+
+def test_a_misspelt_level_is_found_though_the_claim_could_stop_early(project):
+    source = "def run(seed): return {'split': ['test', 'val'], 'score': 99 + seed}"
+    misspelt = claim({**CHECK, "where": {"split": {"not": "vall"}}}, looks=[3])
+    with pytest.raises(harness.InputError, match="Did you mean 'val'"):
+        own(project, source, misspelt, seeds=4).run(allow_code=True)
+
+
+def test_files_reached_indirectly_are_in_the_key(project):
+    files = {"src/probe.py": "import pkg.a\ndef run(seed, files): pass", "src/pkg/b.py": ""}
+    files |= {"src/pkg/a.py": "from .b import *", "big/rows.txt": "", "study/listed.txt": ""}
+    for name, text in files.items():
+        (project.folder / name).parent.mkdir(exist_ok=True, parents=True)
+        (project.folder / name).write_text(text)
+    (project.folder / "study/data").mkdir()
+    (project.folder / "study/data/train").symlink_to(project.folder / "big")
+    project.file = project.folder / "study/paper.yaml"
+    entry = {"python": "../src/probe.py:run", "inputs": "data", "with": {"files": ["listed.txt"]}}
+    project.write({"own": entry}, claim(CHECK))
+
+    def key():
+        (study,) = load_studies(project.file, "standard")
+        return Keys(Locator(study.folder))[study.origins["own"].jobs[0]]
+
+    keys = {key()}
+    for name in ("src/pkg/b.py", "big/rows.txt", "study/listed.txt"):
+        (project.folder / name).write_text("x = 1")
+        keys.add(key())
+    assert len(keys) == 4
+
+
+def test_code_edited_during_a_run_stores_nothing(project):
+    source = "def run(seed):\n open(__file__, 'a').write('#')\n return {'score': 1}\n"
+    assert "changed during the run" in own(project, source, seeds=1).claim(allow_code=True).reason
+    assert not list(project.cache.rglob("*.zip"))
+
+
+def test_text_where_a_number_is_due_is_that_claims_error(project):
+    run = own(project, "def run(seed): return {'score': seed or 'diverged'}").run(allow_code=True)
+    assert run.exit_code == 3
+    assert "'diverged' is not a number" in run.papers[0].claims[0].reason

@@ -158,3 +158,19 @@ def test_a_check_over_analysis_choices_shows_where_it_flips(project):
         pytest.approx((-3.3654832, 0.2054832)),
     )
     assert by_label["paired: none; where: seed to 2"].units == 3
+
+
+@pytest.mark.parametrize("now", [[], [claim(TOY_GAP, id="awkward", scales=["paper"])]])
+def test_a_locked_claim_cannot_vanish_unmarked(project, now):
+    harness.lock(project.toy(claim(TOY_GAP), claim(TOY_GAP, id="awkward")).file)
+    assert project.run(only="claim").papers[0].claims[1].lock is None
+    gone = project.toy(claim(TOY_GAP), *now).run().papers[0].claims[1]
+    assert (gone.id, gone.verdict, gone.lock.state) == ("awkward", "skipped", "changed")
+    assert "no longer runs" in (project.out / "paper" / "report.html").read_text()
+    assert main(["verify", "out"]) == 0
+
+
+def test_units_added_at_any_level_are_a_change(project):
+    each = claim({"measure": "score", "unit": "seed", "each": "model", "expect": {"above": 0}})
+    harness.lock(project.table(SLEEP, each).file)
+    assert project.table(arms(A=SLEEP_A, B=SLEEP_B * 2), each).claim().lock.state == "changed"

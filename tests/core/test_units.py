@@ -168,3 +168,19 @@ def test_plots_hold_the_means_and_bands_of_units(project):
     assert (series.x, series.y) == (["A", "B"], pytest.approx([0.75, 2.33]))
     assert series.bands[0] == pytest.approx(stats.ttest_1samp(SLEEP_A, 0).confidence_interval())
     assert result.checks[0].points[0].values == pytest.approx(sorted(np.subtract(SLEEP_A, SLEEP_B)))
+
+
+@pytest.mark.parametrize("more", [{}, {"each": "layer"}])
+def test_a_listed_level_without_rows_does_not_vanish(project, more):
+    rows = [{**row, "layer": 1} for row in arms(A=SLEEP_A, B=SLEEP_B)]
+    rows += [{**row, "layer": 2} for row in arms(A=SLEEP_A)]
+    with pytest.raises(InputError, match="with model B has layer 2"):
+        project.check(rows, where={"model": "B", "layer": [1, 2]}, **more)
+
+
+def test_a_number_spelt_two_ways_loses_no_rows_unnoticed(project):
+    rows = [{"seed": n, "rate": "0.1" if n < 10 else "0.10", "score": n} for n in range(20)]
+    with pytest.raises(InputError, match=r"also holds '0\.10'"):
+        project.check(rows, where={"rate": "0.1"})
+    assert project.check(rows, where={"rate": ["0.1", "0.10"]}).units == 20
+    assert project.check(rows, where={"rate": {"in": "0.1", "not": "0.10"}}).units == 10

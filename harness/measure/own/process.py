@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from harness.access.revisions import local_revision
 from harness.jobs import Context, ExperimentError, Output
 from harness.measure.own import call
 from harness.measure.own.jobs import OUT, OwnJob
@@ -26,6 +27,7 @@ def run(jobs: Sequence[OwnJob], context: Context) -> Iterator[Output]:
             log.touch()
             try:
                 _execute(job, _working_folder(job, context, Path(scratch)), out, log)
+                _require_unchanged(job, context)
                 arguments = json.loads(job.arguments)
                 rows = read_rows(out, {name: arguments[name] for name in job.labelled})
             except ExperimentError as error:
@@ -34,6 +36,17 @@ def run(jobs: Sequence[OwnJob], context: Context) -> Iterator[Output]:
                     error.add_note(file.read().decode(errors="replace"))
                 raise
         yield Output(rows)
+
+
+def _require_unchanged(job: OwnJob, context: Context) -> None:
+    """Rows made from an edited file must not be stored under the key of its old contents."""
+    for name, data in job.files:
+        source = context.source(data)
+        path = Path(source.location)
+        if not path.exists() or local_revision(path) != source.revision:
+            raise ExperimentError(
+                f"{name} changed during the run. Leave it as it is, and run again."
+            )
 
 
 def _working_folder(job: OwnJob, context: Context, scratch: Path) -> Path:
