@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from harness.errors import InputError
 
 Verdict = Literal["pass", "fail", "inconclusive", "error", "skipped"]
+AuditStatus = Literal["inconsistent", "suspect", "unchecked", "consistent"]
 Fidelity = Literal["same", "reduced", "stand-in"]
 Interval = tuple[float | None, float | None]  # None is an open end
 RESULTS_FILE = "results.json"
@@ -146,7 +147,7 @@ class ClaimResult(Record):
 
 class AuditFinding(Record):
     kind: Literal["p-value", "effect", "attainable", "two-values", "repeated"]
-    status: Literal["inconsistent", "suspect", "unchecked", "consistent"]
+    status: AuditStatus
     entries: list[str]  # ids of the printed numbers concerned
     text: str
     changes_decision: bool = False

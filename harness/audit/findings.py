@@ -3,15 +3,16 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
+from typing import get_args
 
 from harness.audit.effects import check_effects
 from harness.audit.p_values import check_p_value
 from harness.claims.printed import AuditEntry, Rounded
-from harness.results import AuditFinding
+from harness.results import AuditFinding, AuditStatus
 
 # Shorter statistics repeat by chance in any long paper.
 _DIGITS_TOO_MANY_FOR_CHANCE = 4
-_ORDER = ("inconsistent", "suspect", "unchecked", "consistent")
+_ORDER = get_args(AuditStatus)
 
 
 def audit_findings(entries: Sequence[AuditEntry]) -> list[AuditFinding]:
@@ -45,7 +46,7 @@ def _attainable(entry: AuditEntry) -> AuditFinding:
     text += (
         "" if fits else f" The nearest are {float(below):.{places}f} and {float(above):.{places}f}."
     )
-    status = "consistent" if fits else "inconsistent"
+    status: AuditStatus = "consistent" if fits else "inconsistent"
     return AuditFinding(kind="attainable", status=status, entries=[entry.id], text=text)
 
 

@@ -5,7 +5,7 @@ import math
 from scipy import special
 
 from harness.claims.printed import AuditEntry, PrintedTest
-from harness.results import AuditFinding
+from harness.results import AuditFinding, AuditStatus
 
 
 def _p_value(test: PrintedTest, size: float, tails: int) -> float:
@@ -38,7 +38,7 @@ def check_p_value(entry: AuditEntry, test: PrintedTest) -> AuditFinding:
     text = f"{test.text}: the statistic gives p = {ends}"
     text += ", which fits." if fits else ", which does not fit."
     text += f" That changes the decision at {entry.alpha:g}." if flips else ""
-    status = "consistent" if fits else "inconsistent"
+    status: AuditStatus = "consistent" if fits else "inconsistent"
     return AuditFinding(
         kind="p-value", status=status, entries=[entry.id], text=text, changes_decision=flips
     )

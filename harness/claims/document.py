@@ -98,6 +98,10 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
     return InputError(f"Bad YAML: {error.problem}. {fix}", path, line + 1)
 
 
+def _line(event: Any) -> int:
+    return event.start_mark.line + 1
+
+
 class _Composer:
     """Builds values from parser events, so that limits apply before anything is expanded."""
 
@@ -107,7 +111,7 @@ class _Composer:
         self.anchors: dict[str, _Node] = {}
 
     def document(self) -> Any:
-        found = []
+        found: list[Any] = []
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self._node(next(self.events), 0).value
@@ -145,11 +149,12 @@ class _Composer:
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
             children.append(self._node(event, above + 1))
             sequence.append(children[-1].value)
-            sequence.lines.append(event.start_mark.line + 1)
+            sequence.lines.append(_line(event))
         return self._parent(sequence, children, start)
 
     def _mapping(self, start: Any, above: int) -> _Node:
-        mapping, children, merged = _Mapping(), [], []
+        mapping, children = _Mapping(), []
+        merged: list[Any] = []
         mapping.lines = {}
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
@@ -159,7 +164,7 @@ class _Composer:
                 first = mapping.lines[key]
                 raise self._error(f"The key '{key}' repeats line {first}. Keep one.", event)
             children.append(self._node(next(self.events), above + 1))
-            mapping[key], mapping.lines[key] = children[-1].value, event.start_mark.line + 1
+            mapping[key], mapping.lines[key] = children[-1].value, _line(event)
             if key == "<<":
                 merged = mapping[key] if isinstance(mapping[key], list) else [mapping[key]]
                 if not all(isinstance(other, _Mapping) for other in merged):
@@ -178,4 +183,4 @@ class _Composer:
         return _Node(value, size, 1 + max((child.depth for child in children), default=0))
 
     def _error(self, message: str, event: Any) -> InputError:
-        return InputError(message, self.path, event.start_mark.line + 1)
+        return InputError(message, self.path, _line(event))

@@ -135,7 +135,7 @@ def _scaled(
     def asked(key: str, specs: Sequence[Spec]) -> list[Asked[Spec]]:
         found = []
         for number, spec in enumerate(specs):
-            place = (*at, key, number)
+            place: KeyPath = (*at, key, number)
             if scale not in spec.scales:
                 continue
             if isinstance(spec, Plot):

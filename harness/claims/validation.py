@@ -99,7 +99,8 @@ def _looks_problem(claim: ScaledClaim, origins: Mapping[str, Origin]) -> str | N
             origin = origins[query.experiment]
             counted = {name for name, column in origin.columns.items() if column.role == "unit"}
             if not counted <= set(query.units):
-                return f"`looks` count {listing(sorted(counted))}, so that must be each check's `unit`."
+                units = listing(sorted(counted))
+                return f"`looks` count {units}, so that must be each check's `unit`."
             for name in set(asked.spec.repeats_over) & origin.columns.keys():
                 if origin.columns[name].role != "condition":
                     return f"An early look may not see every '{name}', so it cannot repeat over it."

@@ -17,10 +17,10 @@ def say(text: str) -> None:
 def print_paper(paper: Results, out: Path) -> None:
     say(f"\n{paper.paper.title} ({paper.scale})")
     for claim in paper.claims:
-        marks = [claim.fidelity, claim.lock and claim.lock.state]
+        marks: list[str | None] = [claim.fidelity, claim.lock.state if claim.lock else None]
         if claim.stopping:
             marks.append(f"{claim.stopping.stopped_at} of {claim.stopping.looks[-1]} units")
-        shown = ", ".join(mark for mark in marks if isinstance(mark, str))
+        shown = ", ".join(filter(None, marks))
         say(f"  {claim.verdict:<12}  {claim.id}{f'  [{shown}]' if shown else ''}")
         details = [claim.reason] if claim.verdict in ("inconclusive", "error") else []
         for line in [*details, *(claim.lock.differences if claim.lock else ())]:

@@ -125,7 +125,7 @@ def _is_repeat(before: ExperimentRecord | None, now: ExperimentRecord | None) ->
 
 
 def _estimates(claim: ClaimResult) -> Mapping[str, Part]:
-    found = {}
+    found: dict[str, Part] = {}
     for check in (*claim.preconditions, *claim.checks, *claim.estimates):
         name = f"{claim.id}/{check.id}"
         parts = [p.model_copy(update={"label": f"{name} ({p.label})"}) for p in check.parts]

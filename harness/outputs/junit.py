@@ -40,16 +40,16 @@ def junit_xml(papers: Sequence[Results], differences: Sequence[Difference] | Non
     for (name, claim_id), gone in drift.items():
         cases.setdefault(name, []).append(_case(name, claim_id or name, "drift", _drift_text(gone)))
     root = ElementTree.Element("testsuites")
-    for name, own in cases.items():
-        tags = Counter(child.tag for case in own for child in case)
+    for name, suite in cases.items():
+        tags = Counter(child.tag for case in suite for child in case)
         counts = {
-            "tests": len(own),
+            "tests": len(suite),
             "failures": tags["failure"],
             "errors": tags["error"],
             "skipped": tags["skipped"],
         }
         attributes = {"name": name, **{key: str(count) for key, count in counts.items()}}
-        ElementTree.SubElement(root, "testsuite", attributes).extend(own)
+        ElementTree.SubElement(root, "testsuite", attributes).extend(suite)
     ElementTree.indent(root)
     return _NOT_IN_XML.sub("\ufffd", ElementTree.tostring(root, "unicode")).encode()
 

@@ -14,17 +14,17 @@ _KEY = b"claim-harness"
 
 
 def encode_observations(table: Table, columns: Collection[str] | None = None) -> bytes:
-    declared = table.declared and {
+    declared = {
         name: {
             "role": c.role,
             "about": c.about,
             "levels": c.levels and list(c.levels),
             "bounds": c.bounds,
         }
-        for name, c in table.declared.items()
+        for name, c in (table.declared or {}).items()
     }
     reading = {"mark": table.mark, "mark_declared": table.mark_declared, "labels": table.labels}
-    about = json.dumps({"declared": declared, **reading})
+    about = json.dumps({"declared": declared or None, **reading})
     data = table.data if columns is None else table.data.select(sorted(columns))
     sink = pa.BufferOutputStream()
     pyarrow.parquet.write_table(

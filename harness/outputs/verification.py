@@ -110,7 +110,9 @@ def _recompute(folder: Path, results: Results) -> Iterator[str]:
     again = results.model_copy(update={"claims": claims, **told(study)})
     # A lock's standing depends on the lock file, which is not part of the folder.
     without = {"claims": {"__all__": {"lock"}}}
-    yield from _mismatches(*(run.model_dump(exclude=without) for run in (results, again)), "")
+    yield from _mismatches(
+        results.model_dump(exclude=without), again.model_dump(exclude=without), ""
+    )
 
 
 def _mismatches(saved: Any, again: Any, path: str) -> Iterator[str]:

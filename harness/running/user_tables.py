@@ -1,7 +1,9 @@
 """The tables that a claim file names, read and tried against its checks before anything runs."""
 
+from typing import Any
+
 from harness.claims.checks import Check
-from harness.claims.study import Study, located
+from harness.claims.study import Asked, Study, located
 from harness.claims.table_options import TableOptions
 from harness.errors import ClaimError, unknown
 from harness.tables.reading import SUFFIXES, read_table
@@ -44,7 +46,8 @@ def rehearse(study: Study, tables: dict[str, Table]) -> None:
                 if query.experiment in tables:
                     select(query, tables[query.experiment])
             variants = [variant for asked in claim.checks for variant in asked.variants.values()]
-            for asked in (*claim.preconditions, *claim.checks, *variants, *claim.estimates):
+            judged: list[Asked[Any]] = [*claim.preconditions, *claim.checks, *claim.estimates]
+            for asked in judged + variants:
                 if all(query.experiment in tables for query in asked.queries):
                     parts = parts_of(asked.spec, asked.tree, asked.at, tables, None)
                     if isinstance(asked.spec, Check):

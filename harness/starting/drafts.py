@@ -81,9 +81,8 @@ def draft_claim_file(text: str, path: Path) -> Draft:
     if not (review.extraction or review.critique or review.report):
         parts = "pith_extraction, skeptic_critique or referee_report"
         raise InputError(f"This JSON has no {parts}. Save the review as plain text.", path)
-    return Draft(
-        _written(_from_review(review)), review.report and review.report.confidential_remarks
-    )
+    remarks = review.report.confidential_remarks if review.report else None
+    return Draft(_written(_from_review(review)), remarks)
 
 
 def _claim(

@@ -8,7 +8,7 @@ from typing import Any
 from harness.claims.checks import Check, Estimate
 from harness.claims.study import Asked
 from harness.errors import ClaimError, KeyPath
-from harness.results import CheckResult, Interval, Part, Region
+from harness.results import CheckResult, Interval, Part, Region, Verdict
 from harness.stats import estimands
 from harness.stats.intervals import estimate
 from harness.tables.table import Table
@@ -47,7 +47,7 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
     check = asked.spec
     parts = parts_of(check, asked.tree, asked.at, view.tables, view.look)
     if not parts:
-        verdict = "inconclusive" if isinstance(check, Check) else None
+        verdict: Verdict | None = "inconclusive" if isinstance(check, Check) else None
         return Judged(CheckResult(id=check.id, verdict=verdict, reason="No rows yet."), False)
     if not isinstance(check, Check):
         measured = _measure(asked, parts, view, [view.alpha])
@@ -153,6 +153,7 @@ def _result(
     deciding: _Measured,
     view: View,
     alpha: float,
+    verdict: Verdict | None = None,
     **judgement: Any,
 ) -> CheckResult:
     check, found, region = asked.spec, deciding.estimate, judgement.get("expected")
@@ -183,5 +184,6 @@ def _result(
         p_value=found.p_value,
         points=raw_points(check, asked.tree, deciding.selected, deciding.evidence),
         parts=parts,
-        **{"verdict": None, **judgement},
+        verdict=verdict,
+        **judgement,
     )

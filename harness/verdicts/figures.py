@@ -98,9 +98,10 @@ def _means(plot: Plot, query: Query, table: Table, rows: Rows) -> Series:
     cells = _cells(query, table, [plot.x], rows)
     keys = sorted(cells, key=lambda key: -cells[key][0]) if plot.top else list(cells)
     levels = [level for (level,) in keys]
+    means: list[float | None] = [cells[key][0] for key in keys]
     return Series(
         x=[level_text(level) for level in levels] if plot.kind == "bars" else _axis(levels),
-        y=[cells[key][0] for key in keys],
+        y=means,
         bands=[cells[key][1] for key in keys] if plot.unit else None,
     )
 
@@ -120,4 +121,4 @@ def _scatter(plot: Plot, query: Query, table: Table, rows: Rows) -> Series:
             level_text(factor.levels[code]) if code >= 0 else "" for code in factor.codes[rows]
         ]
     x, y = (rounded(table.numbers(name)[rows]) for name in (plot.x, plot.y))
-    return Series(x=x, y=[*y], labels=labels)
+    return Series.model_validate({"x": x, "y": y, "labels": labels})

@@ -12,7 +12,11 @@ def run(seed: int, noise: str, size: int) -> list[dict[str, str | float]]:
         return generator.gauss(0, 10 if outlier else 1)
 
     samples = [[draw() for _ in range(size)] for _ in range(100)]
+    centres = {
+        "mean": [statistics.fmean(sample) for sample in samples],
+        "median": [statistics.median(sample) for sample in samples],
+    }
     return [
-        {"estimator": name, "error": statistics.fmean(abs(centre(sample)) for sample in samples)}
-        for name, centre in [("mean", statistics.fmean), ("median", statistics.median)]
+        {"estimator": name, "error": statistics.fmean(map(abs, found))}
+        for name, found in centres.items()
     ]
