@@ -116,6 +116,9 @@ class MadeUp:
     def trouble(self, need):
         return None
 
+    def looks(self, claim):
+        return []
+
 
 @pytest.mark.parametrize(("told", "verdict"), [(True, "pass"), (False, "fail")])
 def test_each_claim_can_go_both_ways(told, verdict):
