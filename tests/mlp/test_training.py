@@ -7,6 +7,7 @@ import torch
 
 from harness.jobs import ExperimentError
 from harness.measure.mlp import products, training
+from harness.measure.mlp.grouping import alike_in_blocks
 from harness.measure.mlp.inputs import Scaling, run_stream, training_targets
 from harness.measure.mlp.jobs import Architecture
 from harness.measure.mlp.network import Pass, initial_weights
@@ -130,6 +131,19 @@ def test_abandoning_the_outputs_stops_the_threads(run, context):
 def test_the_path_suits_the_data(count, lit, path):
     pixels = (np.random.default_rng(0).random((count, 200)) < lit).astype(np.uint8)
     assert isinstance(fastest_products(pixels, Scaling(1, 0), CPU), path)
+
+
+@pytest.mark.parametrize("count", [1, 7, 8, 9, 100])
+def test_every_image_is_in_one_block_even_if_all_are_alike(count):
+    blocks = alike_in_blocks(torch.ones(count, 5, dtype=torch.bool), 8)
+    assert sorted(torch.cat(blocks).tolist()) == list(range(count))
+    assert max(map(len, blocks)) <= 8
+
+
+def test_images_of_one_shape_share_a_block():
+    shapes = torch.arange(40) % 2
+    blocks = alike_in_blocks(torch.eye(2, dtype=torch.bool)[shapes], 20)
+    assert sorted(shapes[block].sum().item() for block in blocks) == [0, 20]
 
 
 def test_blank_images_cannot_be_standardised():

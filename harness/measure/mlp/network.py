@@ -24,11 +24,11 @@ HeadBackward = Callable[[Tensor], tuple[Tensor, dict[str, Tensor]]]
 
 class Nonlinearity(NamedTuple):
     forward: Callable[[Tensor], Tensor]
-    backward: Callable[[Tensor, Tensor], Tensor]  # of the gradient above and the input
+    backward: Callable[[Tensor, Tensor], Tensor]  # of the gradient, which it may overwrite
 
 
 def _relu_backward(gradient: Tensor, value: Tensor) -> Tensor:
-    return torch.ops.aten.threshold_backward.default(gradient, value, 0)
+    return torch.ops.aten.threshold_backward.grad_input(gradient, value, 0, grad_input=gradient)
 
 
 def _leaky_backward(gradient: Tensor, value: Tensor) -> Tensor:

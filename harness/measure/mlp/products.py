@@ -6,12 +6,14 @@ Directions of blocks add up, and a step against their total is a step of gradien
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from harness.measure.mlp.grouping import alike_in_blocks
 from harness.measure.mlp.inputs import Scaling
 
 # A block's sums and gradients then stay in a core's cache from one operation to the next.
@@ -20,10 +22,11 @@ BLOCK_IMAGES = 1024
 SPARSE_PENALTY = 3
 
 State = list[Tensor]
+Block = slice | Tensor  # which images
 
 
 class Products(Protocol):
-    blocks: Sequence[slice]
+    blocks: Sequence[Block]
 
     def encode(self, weight: Tensor) -> State: ...
 
@@ -42,13 +45,8 @@ def fastest_products(pixels: np.ndarray, scaling: Scaling, device: torch.device)
         Gram: images * images,
     }
     if device.type == "cpu":
-        work[Sparse] = 2 * np.minimum(_sparse_work(pixels), images).sum()
+        work[Sparse] = 2 * np.minimum(SPARSE_PENALTY * np.count_nonzero(pixels, 0), images).sum()
     return min(work, key=work.__getitem__)(pixels, scaling, device)
-
-
-def _sparse_work(pixels: np.ndarray) -> np.ndarray:
-    """The cost of each pixel in a sparse sum. In a dense product it is the number of images."""
-    return SPARSE_PENALTY * np.count_nonzero(pixels, axis=0)
 
 
 def _blocks(images: int, device: torch.device) -> list[slice]:
@@ -60,7 +58,7 @@ class Dense:
     """Plain matrix products. The state is the weights."""
 
     def __init__(self, pixels: np.ndarray, scaling: Scaling, device: torch.device) -> None:
-        self.blocks: Sequence[slice] = _blocks(len(pixels), device)
+        self.blocks: Sequence[Block] = _blocks(len(pixels), device)
         self._inputs = [scaling.inputs(pixels[block]).to(device) for block in self.blocks]
 
     def encode(self, weight: Tensor) -> State:
@@ -84,7 +82,7 @@ class Gram:
     """
 
     def __init__(self, pixels: np.ndarray, scaling: Scaling, device: torch.device) -> None:
-        self.blocks: Sequence[slice] = [slice(None)]
+        self.blocks: Sequence[Block] = [slice(None)]
         self._inputs = scaling.inputs(pixels).to(device)
         self._gram = self._inputs @ self._inputs.T
 
@@ -107,41 +105,47 @@ class Gram:
 class Sparse:
     """For mostly dark images: dense products for pixels that are often lit, sums for the rest.
 
-    The state is the weights of the two kinds. The shift of standardised pixels would light them
-    all, so for the seldom lit it is applied apart, as a term of rank one.
+    A block holds images of like shape, so that few pixels are lit in only some of them. The state
+    is the weights. The shift of standardised pixels would light them all, so it is applied apart,
+    as a term of rank one.
     """
 
     def __init__(self, pixels: np.ndarray, scaling: Scaling, device: torch.device) -> None:
-        self.blocks: Sequence[slice] = _blocks(len(pixels), device)
+        images = alike_in_blocks(torch.from_numpy(pixels != 0), BLOCK_IMAGES)
+        self.blocks: Sequence[Block] = images
         self._shift = scaling.shift
-        seldom = _sparse_work(pixels) < len(pixels)
-        self._seldom = torch.tensor(np.append(seldom, False))  # the bias's input is always lit
-        self._often = Dense(pixels[:, ~seldom], scaling, device)
-        self._by_image, self._by_pixel = [], []
-        for block in self.blocks:
-            unshifted = torch.tensor(pixels[block][:, seldom]).float() * scaling.scale
-            self._by_image.append(_SparseRows(unshifted))
-            self._by_pixel.append(_SparseRows(unshifted.T))
+        unshifted = replace(scaling, shift=0.0)
+        self._parts = [_SplitInputs(unshifted.inputs(pixels[block.numpy()])) for block in images]
 
     def encode(self, weight: Tensor) -> State:
-        return [weight[~self._seldom], weight[self._seldom]]
+        return [weight.clone()]
 
     def forward(self, state: State, block: int) -> Tensor:
-        often, seldom = state
-        sums = self._often.forward([often], block).add_(self._by_image[block].times(seldom))
-        return sums.add_(seldom.sum(0), alpha=self._shift) if self._shift else sums
+        (weight,), part = state, self._parts[block]
+        sums = part.by_image.times(weight).addmm_(part.dense, weight.index_select(0, part.often))
+        return sums.add_(weight[:-1].sum(0), alpha=self._shift) if self._shift else sums
 
     def backward(self, gradient: Tensor, block: int) -> State:
-        (often,) = self._often.backward(gradient, block)
-        seldom = self._by_pixel[block].times(gradient)
-        # The bias's direction is the gradient summed over images.
-        return [often, seldom.add_(often[-1], alpha=self._shift) if self._shift else seldom]
+        part = self._parts[block]
+        direction = part.by_pixel.times(gradient)
+        direction.index_copy_(0, part.often, part.dense.T @ gradient)
+        if self._shift:
+            # The bias's direction is the gradient summed over images.
+            direction[:-1].add_(direction[-1], alpha=self._shift)
+        return [direction]
 
     def decode(self, state: State) -> Tensor:
-        often, seldom = state
-        weight = often.new_empty(len(self._seldom), often.shape[1])
-        weight[~self._seldom], weight[self._seldom] = often, seldom
-        return weight
+        return state[0]
+
+
+class _SplitInputs:
+    """A block's inputs, as the columns that are often lit and a sparse matrix of the others."""
+
+    def __init__(self, inputs: Tensor) -> None:
+        (self.often,) = torch.where(SPARSE_PENALTY * inputs.count_nonzero(0) >= len(inputs))
+        self.dense = inputs[:, self.often]
+        seldom = inputs.index_fill(1, self.often, 0)
+        self.by_image, self.by_pixel = _SparseRows(seldom), _SparseRows(seldom.T)
 
 
 class _SparseRows:
