@@ -4,7 +4,6 @@ from typing import Any, Protocol
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from harness.access.models import LoadedModel
@@ -46,7 +45,7 @@ class Gpt2:
         inner = block.mlp.c_fc(block.ln_2(state))
         # transformers spells this function out in eight steps, where torch has one kernel.
         if self.body.config.activation_function == "gelu_new":
-            return block.mlp.c_proj(functional.gelu(inner, approximate="tanh"))
+            return block.mlp.c_proj(torch.ops.aten.gelu_(inner, approximate="tanh"))
         return block.mlp.c_proj(block.mlp.act(inner))
 
     def final_norm(self, state: Tensor) -> Tensor:

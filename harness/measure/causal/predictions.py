@@ -12,6 +12,7 @@ from torch import Tensor
 from harness.access.kernels import FrozenLinear
 
 SLAB_TOKENS = 2048
+PAIRS_IN_CACHE = 64
 
 Pair = tuple[int, int]  # a clean row and a noisy one
 Floats = NDArray[np.float64]
@@ -21,6 +22,7 @@ class Slab(NamedTuple):
     top: Tensor  # each row's largest logit
     shifted: Tensor  # logits minus `top`
     weights: Tensor  # exp(shifted)
+    total: Tensor  # each row's sum of weights
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class OutputLayer:
             logits = part(final)
             top = logits.amax(1)
             logits -= top[:, None]
-            yield Slab(top, logits, logits.exp())
+            weights = logits.exp()
+            yield Slab(top, logits, weights, weights.sum(1))
 
     def losses(self, final: Tensor, log_totals: Floats, targets: Sequence[int]) -> Floats:
         logits = torch.linalg.vecdot(final.double(), self.weight[list(targets)].double())
@@ -65,12 +68,10 @@ def predict(
             ahead = (slab.top > top).nonzero()[:, 0]
             best[ahead] = number * SLAB_TOKENS + slab.shifted.index_select(0, ahead).argmax(1)
             top = torch.maximum(top, slab.top)
-        rows.append(torch.stack([slab.top, slab.weights.sum(1)]))
+        rows.append(torch.stack([slab.top, slab.total]))
         reference = clean[number] if clean else slab
-        weights = reference.weights.index_select(0, first)
-        gaps = reference.shifted.index_select(0, first).sub_(slab.shifted.index_select(0, second))
-        parts = [reference.top[first], weights.sum(1), gaps.mul_(weights).sum(1)]
-        compared.append(torch.stack(parts))
+        gaps = _weighted_gaps(reference, slab, first, second)
+        compared.append(torch.stack([reference.top[first], reference.total[first], gaps]))
     tops, totals = torch.stack(rows, dim=1).double()
     clean_tops, clean_totals, weighted_gaps = torch.stack(compared, dim=1).double()
     log_totals = (tops + totals.log()).logsumexp(0)
@@ -80,6 +81,16 @@ def predict(
     kl = (clean_offsets.exp() * (weighted_gaps + clean_totals * (clean_offsets - offsets))).sum(0)
     # Rounding can leave two all but equal distributions just below zero.
     return Prediction(best.tolist(), log_totals.cpu().numpy(), kl.clamp(min=0).cpu().numpy())
+
+
+def _weighted_gaps(clean: Slab, noisy: Slab, first: Tensor, second: Tensor) -> Tensor:
+    """For each pair of rows, the gaps between their shifted logits under the clean weights."""
+    size = PAIRS_IN_CACHE if first.is_cpu else max(len(first), 1)
+    sums = []
+    for ours, theirs in zip(first.split(size), second.split(size), strict=True):
+        gaps = clean.shifted.index_select(0, ours).sub_(noisy.shifted.index_select(0, theirs))
+        sums.append(gaps.mul_(clean.weights.index_select(0, ours)).sum(1))
+    return torch.cat(sums)
 
 
 def same_places(first: int, second: int) -> list[Pair]:
