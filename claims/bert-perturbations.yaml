@@ -203,6 +203,7 @@ claims:
     source: Section 3.3
     central: true
     falsifier: It is no larger in the last third of the layers, the last one aside, than in the first third.
+    looks: &early-looks [100, 250]
     preconditions: &accurate
       - &classifier
         id: classifier-is-accurate
@@ -227,7 +228,7 @@ claims:
     plots:
       - &curve
         kind: curve
-        title: Distance by layer, as in the paper's Figure 3
+        title: Distance by layer and rank
         experiment: distances
         where: {positions: all}
         x: layer
@@ -240,7 +241,7 @@ claims:
     source: Section 3.3
     falsifier: It falls at some step between layers 0 and 11.
     note: This is the paper's wording. Its own Figure 3 falls at layers 10 and 11.
-    looks: &early-looks [100, 250]
+    looks: *early-looks
     scales: *full
     preconditions: *accurate
     checks:
@@ -275,6 +276,7 @@ claims:
     central: true
     falsifier: Divided by the state's norm, or taken as a cosine, the distance is no larger in late layers than in early ones.
     note: The paper never normalises. This is the review's test of its claim that information is intermixed.
+    looks: *early-looks
     preconditions: [*classifier, {<<: *rise, id: raw-distance-rises, scales: *full}]
     checks:
       - &normalised
@@ -298,6 +300,7 @@ claims:
     by: review
     statement: BERT's hidden states grow with depth, which alone could raise the distance.
     falsifier: Their norm is no larger in late layers than in early ones.
+    looks: *early-looks
     preconditions: *accurate
     checks:
       - {<<: *rise, measure: norm, why: The review claims a direction and no size.}
@@ -350,6 +353,7 @@ claims:
     statement: Input information is more intermixed in deeper layers.
     source: Section 3.3
     falsifier: The positions that were not swapped move no more, for their size, in late layers than in early ones.
+    looks: *early-looks
     preconditions: *accurate
     note: >-
       The other positions start at a distance of zero, so almost any transformer would pass.
@@ -379,6 +383,7 @@ claims:
       The paper does not test this. A model tuned briefly may show less of an effect of tuning than
       the paper's, but the check on the pretrained model does not depend on that.
     scales: *full
+    looks: [100]
     preconditions: *accurate
     checks:
       - &drop
@@ -456,6 +461,8 @@ claims:
         why: In Figure 3, rank 2 lies 8% under ranks 3 to 5, and the paper calls that a difference.
       - {<<: *alike, id: ranks-3-and-5-alike, ratio: {rank: [3, 5]}}
       - {<<: *alike, id: ranks-4-and-5-alike, ratio: {rank: [4, 5]}}
+    plots:
+      - {<<: *curve, title: "Distance by layer on all the reviews, as in the paper's Figure 3"}
 
   - id: spread-grows-with-depth
     statement: The distance varies more between reviews in deeper layers.
@@ -504,6 +511,7 @@ claims:
     central: true
     falsifier: Erasing the tokens that early layers rank highest lowers the prediction no more than erasing random tokens, or the lowest.
     scales: *full
+    looks: [50]
     preconditions: *accurate
     checks:
       - &faithful

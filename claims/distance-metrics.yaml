@@ -79,22 +79,26 @@ scales:
       with: {seeds_of: {ReLU2: 20, ReLU2-Neg: 20}}
       reduced: ReLU2 and ReLU2-Neg, whose accuracy is lumpy, keep their 20 runs.
   standard:
-    - experiments: [raw, prototypes]
+    # A claim of 2, 3 or 4 checks on a bounded measure needs 11, 12 or 13 runs to fail narrowly.
+    - experiments: [raw]
       with: {images: 2000, seeds: 10}
       reduced: 2,000 training images, not 60,000, and 10 runs a model, not 20.
+    - experiments: [prototypes]
+      with: {images: 2000, seeds: 12}
+      reduced: 2,000 training images, not 60,000, and 12 runs a model, not 20.
     - experiments: [standardised, tuned]
-      with: {images: 1000, seeds: 10}
-      reduced: 1,000 training images, not 60,000, and 10 runs a model, not 20.
+      with: {images: 1000, seeds: 11}
+      reduced: 1,000 training images, not 60,000, and 11 runs a model, not 20.
     - experiments: [raw]
       with: {seeds_of: {ReLU2: 20, ReLU2-Neg: 20, Abs2-Neg: 20}}
       reduced: ReLU2, ReLU2-Neg and Abs2-Neg, whose accuracy is lumpy, keep their 20 runs.
     - experiments: [biased, long]
       with:
         images: 500
-        seeds: 10
+        seeds: 13
         seeds_of: {ReLU2-Bias: 20, ReLU2-Neg-Bias: 20, Abs2-Neg-Bias: 20}
       reduced: >-
-        500 training images, not 60,000, and 10 runs a model, not 20, except for ReLU2-Bias,
+        500 training images, not 60,000, and 13 runs a model, not 20, except for ReLU2-Bias,
         ReLU2-Neg-Bias and Abs2-Neg-Bias.
     - experiments: [long]
       with: {steps: 5000}

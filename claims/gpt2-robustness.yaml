@@ -112,6 +112,7 @@ claims:
     source: Behavioral Summary
     falsifier: Some step of five points lowers a metric, or holds over a third of its whole rise.
     scales: &full [standard, paper]
+    looks: &early-look [30]
     checks:
       - &smooth
         id: nll
@@ -210,6 +211,7 @@ claims:
     falsifier: >-
       With tokens aligned by character offset, under half of the jump is left, or a later step is
       over half the size of the first.
+    looks: *early-look
     checks:
       - &jump-left
         id: kl-left-after-alignment
@@ -271,6 +273,7 @@ claims:
     central: true
     falsifier: At level 5, 10, 20, 30, 40 or 50, a substitution does less damage than shuffling.
     scales: *full
+    looks: *early-look
     checks:
       - &milder
         id: nll
@@ -328,6 +331,7 @@ claims:
       1.5 times input for character noise, or output is below input for shuffling.
     note: As coded, input divergence covers the whole line and output divergence 128 tokens of it.
     scales: *full
+    looks: *early-look
     checks:
       - &about-equal
         id: token
@@ -357,6 +361,7 @@ claims:
     falsifier: *no-amplification
     note: Token noise and shuffles act on ids, and both divergences cover the same stretch of text.
     scales: *full
+    looks: *early-look
     checks:
       - <<: *about-equal
         where: {noise: token, level: *six-levels}
@@ -455,6 +460,7 @@ claims:
       token noise or shuffling does.
     source: Figure 3
     falsifier: &not-early Over states 0 to 3 at 5%, character noise is within 0.125 of another noise.
+    looks: *early-look
     checks:
       - &early-gap
         id: gap-to-char
@@ -507,6 +513,7 @@ claims:
       Under token noise fewer than a quarter of the heads go one of the two ways, or the stated sign
       has no majority under another noise.
     scales: *full
+    looks: *early-look
     checks:
       - &some-rise
         id: token-some-rise
@@ -546,6 +553,7 @@ claims:
       Under token noise fewer than a quarter of the heads go one of the two ways, or under shuffling
       no majority rises.
     scales: *full
+    looks: *early-look
     checks:
       - {<<: *some-rise, where: {noise: token}}
       - {<<: *some-fall, where: {noise: token}}
@@ -559,6 +567,7 @@ claims:
     falsifier: The entropy of L11H11 falls with the level, or that of L9H2 rises.
     note: One of the authors' scripts inverts these labels before plotting them.
     scales: *full
+    looks: *early-look
     checks:
       - &diffuse
         id: L11H11-diffuse

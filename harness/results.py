@@ -122,6 +122,7 @@ class LockStatus(Record):
     locked_on: str | None = None
     differences: list[str] = []  # since it was locked
     amendments: list[str] = []  # changes that were locked over an earlier lock, with their dates
+    recast: bool = False  # it was withdrawn, or its `by` or `central` changed
 
 
 class ClaimResult(Record):

@@ -34,7 +34,7 @@ class Cell:
     scene: str
     units: int
     single: bool  # whether its claim turns on one 95% interval
-    limit: float | None  # None outside the promise
+    limit: float
     methods: dict[str, Rates]  # "default", and "t" and "bca" where they apply
     units_used: float | None = None  # on average, by a claim with looks and a real effect
 
@@ -42,7 +42,7 @@ class Cell:
 def simulate(scene: Scene, units: int, samples: int) -> Cell:
     """The margin is the truth, so a pass and a fail are each wrong for a truth a hair away."""
     rng = np.random.default_rng([zlib.crc32(scene.name.encode()), units])
-    limit = scene.data.limit if units >= scene.promised_from else None
+    limit = scene.data.limit
     if scene.single:
         return Cell(
             scene.name, units, scene.single, limit, _of_one_interval(scene, units, samples, rng)

@@ -28,7 +28,6 @@ class Scene:
     looks: tuple[int, ...] = ()
     # Whether the claim turns on one 95% interval, which then tells its verdict at any margin.
     single: bool = True
-    promised_from: int = 10  # units; fewer are shown, but held to no limit
 
     @property
     def name(self) -> str:
@@ -77,7 +76,7 @@ SCENES = [
     *_claims("8-checks", designs.mean, LOGNORMAL, checks=8, units=(10,)),
     *_claims("all-of-10", _ALL, NORMAL, units=(100,)),
     *_claims("any-of-10", _ANY, LOGNORMAL, expect="below", units=(10, 50)),
-    *_claims("any-of-10", _ANY, COLLAPSING, expect="below", units=(10, 20), promised_from=20),
+    *_claims("any-of-10", _ANY, COLLAPSING, expect="below", units=(10, 20)),
     *_claims(
         "any-of-5-differences",
         partial(designs.any_difference, parts=5),

@@ -54,8 +54,7 @@ class Calibration:
     def _summary(self) -> str:
         over = ", ".join(f"{cell.scene} at {cell.units} units" for cell in self.broken)
         return (
-            f"{self.samples:,} samples in each of {len(self.cells)} cells. Bold is over the limit,"
-            " and brackets mark a cell outside the promise. "
+            f"{self.samples:,} samples in each of {len(self.cells)} cells. Bold is over the limit. "
             f"Over the limit by more than simulation error explains: {over or 'none'}."
         )
 
@@ -85,7 +84,7 @@ def calibrate(
 def _wrong(cell: Cell) -> str:
     wrong = cell.methods["default"].wrong
     shown = f"{100 * wrong:.1f}"
-    return f"({shown})" if cell.limit is None else f"**{shown}**" if wrong > cell.limit else shown
+    return f"**{shown}**" if wrong > cell.limit else shown
 
 
 def _column(method: str, show: Callable[[Rates], str]) -> Callable[[Cell], str]:

@@ -1,6 +1,6 @@
 """Where each experiment's rows come from at one scale, and how that departs from the paper."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from harness.claims.table_options import TableOptions
 from harness.errors import ClaimError, KeyPath, unknown
 from harness.experiment import Column, Experiment, Parameters
 from harness.jobs import Job, Level
+from harness.results import Fidelity
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,11 @@ def units_needed(job: Job) -> int:
     return job.units.stop if job.units else 0
 
 
+def fidelity_of(origins: Iterable[Origin]) -> Fidelity:
+    kinds = {kind for origin in origins for each in origin.departures for kind in each.kinds}
+    return "stand-in" if "stand_in" in kinds else "reduced" if "reduced" in kinds else "same"
+
+
 def origin_at(file: ClaimFile, name: str, scale: Scale, folder: Path) -> Origin:
     entry = file.experiments[name]
     values = dict(entry.parameters)
@@ -102,7 +108,20 @@ def origin_at(file: ClaimFile, name: str, scale: Scale, folder: Path) -> Origin:
             departures.append(departure)
             values |= changed
             places |= dict.fromkeys(changed, place)
+    if scale != "paper" and file.scales.get("paper"):
+        departures += _short_of(origin_at(file, name, "paper", folder), values, places)
     return Origin(name, entry, folder, values, places, tuple(departures))
+
+
+def _short_of(
+    paper: Origin, values: Mapping[str, Any], declared: Collection[str | int]
+) -> Iterator[Departure]:
+    """What only the `paper` scale sets is a departure at the others, though none declares it."""
+    for key, value in paper.values.items():
+        if key not in declared and values.get(key) != value:
+            text = f"`{key}` is {values.get(key, 'unset')}, where the paper has {value}."
+            is_size = isinstance(value, str) and value.isdecimal()
+            yield Departure(reduced=text) if is_size else Departure(stand_in=text)
 
 
 def _departures(file: ClaimFile, scale: Scale) -> Iterator[tuple[Departure, KeyPath]]:

@@ -1,4 +1,4 @@
-"""What a claim means: all that its verdict depends on, and none of its wording or layout."""
+"""What a claim means: all that its verdict and weight depend on, and no wording or layout."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ from typing import Any
 
 from harness.claims.checks import Check
 from harness.claims.filters import Filter
+from harness.claims.origins import fidelity_of
 from harness.claims.own_code import what_runs
 from harness.claims.queries import Query, Tree
 from harness.claims.study import Asked, ScaledClaim, Study
@@ -15,6 +16,7 @@ Meaning = dict[str, dict[str, Any]]  # each check and experiment, as dotted path
 # These are wording, decide nothing, or stand in the tree of sides with inheritance filled in.
 _NOT_MEANING = {"id", "why", "scales", "vary", "experiment", "where", "measure", "pool"}
 _NOT_MEANING |= {"difference", "ratio"}
+ROLE = ("by", "central")  # how much a claim weighs in a recommendation
 
 
 def meaning_of(study: Study, claim: ScaledClaim) -> Meaning:
@@ -28,7 +30,10 @@ def meaning_of(study: Study, claim: ScaledClaim) -> Meaning:
     parts: dict[str, Any] = {f"experiments.{name}": each for name, each in experiments.items()}
     parts |= {f"preconditions.{asked.spec.id}": _check(asked) for asked in claim.preconditions}
     parts |= {f"checks.{asked.spec.id}": _check(asked) for asked in claim.checks}
-    parts |= {"claim": {"looks": list(claim.spec.looks)}} if claim.spec.looks else {}
+    parts["claim"] = {
+        **claim.spec.model_dump(mode="json", include={"looks", *ROLE}),
+        "fidelity": fidelity_of(study.origins[name] for name in experiments),
+    }
     return {name: dict(sorted(_flatten(parts[name], ""))) for name in sorted(parts)}
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from harness.claims.study import NOT_CHOSEN, ScaledClaim, Study, located
 from harness.locks.lockfile import Lock, Locked
-from harness.locks.meaning import meaning_changes, meaning_hash, meaning_of
+from harness.locks.meaning import ROLE, meaning_changes, meaning_hash, meaning_of
 from harness.results import ClaimResult, LockStatus, PastRun
 from harness.tables.table import Table
 from harness.verdicts.checks import View, judge_check, units_seen
@@ -42,7 +42,9 @@ def with_standing(
 
 def _withdrawn(was: Locked) -> LockStatus:
     differences = ["it was locked at this scale and no longer runs"]
-    return LockStatus(state="changed", meaning="", locked_on=was.locked_on, differences=differences)
+    return LockStatus(
+        state="changed", meaning="", locked_on=was.locked_on, differences=differences, recast=True
+    )
 
 
 def _status(
@@ -77,6 +79,9 @@ def _status(
         locked_on=locked.locked_on,
         differences=found,
         amendments=locked.amendments,
+        recast=any(
+            f"claim.{key} was" in text for key in ROLE for text in found + locked.amendments
+        ),
     )
 
 

@@ -10,8 +10,9 @@ from harness.results import ClaimResult, Results
 
 PREAMBLE = (
     "The first of these that applies is the recommendation. The rule weighs only what was tested,"
-    " and not novelty or clarity. Claims made by a review count only through its comments. If no"
-    " claim is marked central, all count as central, but none can lead to rejection."
+    " and not novelty or clarity. Claims made by a review, and controls added for the re-test,"
+    " count only through comments. If no claim is marked central, all count as central, but none"
+    " can lead to rejection."
 )
 RULE = {
     "Reject": "A central claim fails under the paper's own protocol, on a test that was not changed"
@@ -19,8 +20,9 @@ RULE = {
     "Major revision": "A central claim fails in any other way, another claim fails under the"
     " paper's own protocol, evidence bears out a major comment and none contradicts it, or a"
     " printed p-value is wrong in a way that changes its decision.",
-    "No recommendation": "No claim is settled, a claim could not run or was left out of the run, or"
-    " a central claim is unsettled, holds only on a stand-in or was changed after being locked.",
+    "No recommendation": "No claim is settled, a claim could not run or was left out of the run, a"
+    " locked claim was withdrawn or given another weight, or a central claim is unsettled, holds"
+    " only on a stand-in or was changed after being locked.",
     "Minor revision": "Any other tested claim does not pass, a printed number is inconsistent or"
     " suspect, or a comment stands that was not contradicted, answered or corrected.",
     "Accept": "None of the above.",
@@ -91,6 +93,9 @@ def _gaps(
         yield "No claim of the paper was settled."
     if results.provenance.only:
         yield "Only some of the claims were chosen for this run."
+    for claim in results.claims:
+        if claim.lock and claim.lock.recast:
+            yield f"Claim {claim.id} was withdrawn or given another weight after being locked."
     for claim in claims:
         established = claim.verdict == "pass" and claim.fidelity != "stand-in"
         if claim.verdict == "error" or (

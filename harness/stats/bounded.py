@@ -11,6 +11,8 @@ from harness.stats.estimands import Floats
 
 # Wilson's 95% interval errs on one side up to 16% of the time. An exact end caps that at 4%.
 WILSON_CAP = 1.6
+# The share of collapsing seeds that 10 units rule out at the 95% level.
+COMMON_COLLAPSE = 0.3
 
 
 def bounded_reach(parts: Sequence[Part], tail: float) -> Floats:
@@ -55,3 +57,14 @@ def wilson_reach(parts: Sequence[Part], tail: float) -> Floats:
             half = z * math.sqrt(share * (1 - share) * size + z * z / 4) / (size + z * z)
             reach = np.hypot(reach, width * (half + np.array([share - centre, centre - share])))
     return np.maximum(reach, bounded_reach(parts, min(WILSON_CAP * tail, 0.5)))
+
+
+def with_unseen_collapse(
+    ends: tuple[float, float], value: float, limits: tuple[float, float], units: int, alpha: float
+) -> tuple[float, float]:
+    """At a high level, a few tight units cannot rule out that many others would sit on a bound."""
+    unseen = 1 - alpha ** (1 / units)  # the largest share that all of them could have missed
+    if unseen <= COMMON_COLLAPSE or not np.isfinite(limits).all():
+        return ends
+    low, high = (value + unseen * (limit - value) for limit in limits)
+    return min(ends[0], low), max(ends[1], high)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import stdtr
 
+from harness.stats.bounded import with_unseen_collapse
 from harness.stats.contrasts import Node
 from harness.stats.estimands import Contrast, Design, Estimand, Estimate, Method, Printed, Sample
 from harness.stats.log_scale import exponentiated, on_log_scale
@@ -46,6 +47,12 @@ def estimate(
     if method == "exact":
         return Estimate(value, dict.fromkeys(alphas, (value, value)), units, name)
     intervals = {alpha: _interval(node, value, alpha) for alpha in alphas}
+    is_mean = not node.denominators and all(term.statistic == "mean" for term in terms)
+    if method == "default" and is_mean:
+        intervals = {
+            alpha: with_unseen_collapse(ends, value, node.limits, units, alpha)
+            for alpha, ends in intervals.items()
+        }
     if set(intervals.values()) == {UNBOUNDED}:
         obstacle = "Too few units differ to bound the result. Add units, or declare `bounds`."
         if not all(below.doubt(max(alphas) / 2) < 1 for below in node.denominators):

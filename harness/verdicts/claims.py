@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from harness.claims.origins import Origin
+from harness.claims.origins import Origin, fidelity_of
 from harness.claims.study import ScaledClaim
 from harness.errors import listing
 from harness.reports.wording import SCOPES
-from harness.results import CheckResult, ClaimResult, Deviation, Fidelity, Verdict
+from harness.results import CheckResult, ClaimResult, Deviation, Verdict
 from harness.verdicts.checks import Judged, View, judge_check
 
 
@@ -27,12 +27,9 @@ def deviations_of(origins: Iterable[Origin]) -> list[Deviation]:
 
 def judge_claim(claim: ScaledClaim, view: View, origins: Mapping[str, Origin]) -> ClaimResult:
     used = dict.fromkeys(query.experiment for query in claim.deciding)
-    kinds = {deviation.kind for deviation in deviations_of(origins[name] for name in used)}
+    fidelity = fidelity_of(origins[name] for name in used)
     # What is only shown beside the checks has its deviations listed, but sets no fidelity.
     deviations = deviations_of(origins[query.experiment] for query in claim.queries)
-    fidelity: Fidelity = (
-        "stand-in" if "stand-in" in kinds else "reduced" if "reduced" in kinds else "same"
-    )
     # Preconditions are judged once, on all their units, whatever the look.
     preconditions = [judge_check(asked, View(view.tables)).result for asked in claim.preconditions]
     checks = [judge_check(asked, view, len(claim.checks)) for asked in claim.checks]

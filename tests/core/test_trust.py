@@ -75,7 +75,7 @@ def test_a_lock_ignores_wording_and_layout(project):
         ({"method": "t"}, {}, {}, 'checks.check-1.method was unset and is "t"'),
         ({"where": {"phase": "early"}}, {}, {}, 'was ["late"] and is ["early"]'),
         ({}, {}, {"seeds": 11}, "experiments.draws.seeds was unset and is 11"),
-        ({}, {"looks": [5]}, {}, 'claim was added: {"looks": [5]}'),
+        ({}, {"looks": [5]}, {}, "claim.looks was unset and is [5]"),
     ],
 )
 def test_a_change_is_shown_and_locking_again_does_not_hide_it(
