@@ -88,7 +88,7 @@ def run(
     from harness.access.sources import Locator
     from harness.locks.lockfile import read_lock
     from harness.outputs import drift
-    from harness.outputs.folder import require_ours, write_index
+    from harness.outputs.folder import require_ours, require_same_paper, write_index
     from harness.outputs.provenance import provenance
     from harness.running.runner import Runner
     from harness.running.store import Store
@@ -99,6 +99,7 @@ def run(
     studies = load_studies(paths, scale, only)
     data, store = _data_folder(data_dir), Store(cache_folder(cache), fresh=fresh)
     before = None if baseline is None else _saved(baseline)
+    baselines = [file.parent.resolve() for file in result_files(Path(baseline))] if baseline else []
     for paper in before or ():
         drift.require_scale(paper, scale)
     prepared = [(study, read_tables(study), read_lock(study.document.path)) for study in studies]
@@ -106,7 +107,12 @@ def run(
         for study, tables, _ in prepared:
             rehearse(study, tables)
     for study in studies:
-        require_ours(Path(out) / study.name)
+        folder = Path(out) / study.name
+        require_ours(folder)
+        require_same_paper(folder, study.file)
+        if folder.resolve() in baselines:
+            message = "This run would overwrite its baseline. Copy that, or choose another --out."
+            raise InputError(message, folder)
     code = [line for study in studies for line in code_to_run(study)]
     if code and not (allow_code(code) if callable(allow_code) else allow_code):
         raise InputError(

@@ -73,6 +73,7 @@ class CheckResult(Record):
     rows: int = 0
     missing: int = 0
     method: str = ""
+    assumes_normal: bool = False
     p_value: float | None = None
     points: list[Points] = []
     parts: list[Part] = []
@@ -230,7 +231,8 @@ class Results(Record):
 
     @property
     def has_errors(self) -> bool:
-        return any(experiment.error for experiment in self.experiments)
+        failed = any(experiment.error for experiment in self.experiments)
+        return failed or any(claim.verdict == "error" for claim in self.claims)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Results":

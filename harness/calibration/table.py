@@ -27,8 +27,7 @@ class Calibration:
         return [
             cell
             for cell in self.cells
-            if cell.limit is not None
-            and stats.binom.sf(
+            if stats.binom.sf(
                 round(cell.methods["default"].wrong * self.samples) - 1, self.samples, cell.limit
             )
             < FALSE_ALARMS / len(self.cells)

@@ -15,7 +15,7 @@ from harness.claims.schema import FORMAT, ClaimFile
 from harness.claims.study import ScaledClaim, Study, at_scale
 from harness.results import ClaimResult
 from harness.tables.table import Table
-from harness.verdicts.looks import Need, judge_study
+from harness.verdicts.looks import Need, judge_study, schedule
 from harness.verdicts.rows import LOOK_COLUMN
 
 
@@ -24,7 +24,7 @@ class _Observed:
     """All rows are at hand. The verdict path itself hides those beyond a look."""
 
     tables: Mapping[str, Table]
-    schedule: Sequence[int]
+    planned: int
 
     def observe(self, needs: Sequence[Need]) -> Mapping[str, Table]:
         return self.tables
@@ -33,13 +33,12 @@ class _Observed:
         return None
 
     def looks(self, claim: ScaledClaim) -> Sequence[int]:
-        return self.schedule
+        return schedule(claim.spec.looks, self.planned)
 
 
 def judged(scene: Scene, units: int, drawn: Drawn, margin: float) -> Iterator[ClaimResult]:
     """One result for each `scene.checks` samples."""
-    early = [look for look in scene.looks if look < units]
-    study = _study(scene, drawn, margin, early)
+    study = _study(scene, drawn, margin)
     samples, rows = drawn.measures["y"].shape
     labels = {"unit": np.arange(rows), **drawn.labels}
     fixed = {n: pa.array(v) for n, v in {**labels, LOOK_COLUMN: labels["unit"] + 1}.items()}
@@ -48,10 +47,10 @@ def judged(scene: Scene, units: int, drawn: Drawn, margin: float) -> Iterator[Cl
             name: Table(pa.table(fixed | {n: v[sample] for n, v in drawn.measures.items()}))
             for sample, name in enumerate(study.origins, first)
         }
-        yield from judge_study(study, _Observed(tables, [*early, units] if early else []))
+        yield from judge_study(study, _Observed(tables, units))
 
 
-def _study(scene: Scene, drawn: Drawn, margin: float, looks: Sequence[int]) -> Study:
+def _study(scene: Scene, drawn: Drawn, margin: float) -> Study:
     names = [f"sample-{number}" for number in range(scene.checks)]
     expect = {scene.expect: [margin, margin] if scene.expect == "between" else margin}
     check = {"measure": "y", "unit": "unit", "expect": expect, **drawn.check}
@@ -59,7 +58,7 @@ def _study(scene: Scene, drawn: Drawn, margin: float, looks: Sequence[int]) -> S
         "id": scene.kind,
         "statement": "The truth lies in the expected region.",
         "falsifier": "It lies outside.",
-        "looks": looks,
+        "looks": scene.looks,
         "checks": [{"id": name, "experiment": name, **check} for name in names],
     }
     data = {

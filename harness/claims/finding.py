@@ -26,13 +26,17 @@ def listed(paths: Paths) -> list[Path]:
     return [_shipped(os.fspath(path)) or Path(path) for path in given]
 
 
+def shipped_folder() -> Path:
+    """A wheel carries the studies inside the package, and a checkout beside it."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "shipped" if (package / "shipped").is_dir() else package.parent / "claims"
+
+
 def _shipped(name: str) -> Path | None:
     """`shipped:` is all the studies that come with the package, and `shipped:NAME` is one."""
     if not name.startswith(SHIPPED):
         return None
-    package = Path(__file__).parent.parent
-    # A wheel carries them inside the package, and a checkout beside it.
-    folder = package / "shipped" if (package / "shipped").is_dir() else package.parent / "claims"
+    folder = shipped_folder()
     files = {"": folder} | {path.stem: path for path in _claim_files_in(folder)}
     if (stem := name.removeprefix(SHIPPED)) not in files:
         raise InputError(unknown("shipped study", stem, filter(None, files)))

@@ -20,6 +20,7 @@ class Query:
     measure: str = ""
     where: Mapping[str, Filter] = field(default_factory=dict)
     units: tuple[str, ...] = ()
+    pool: tuple[str, ...] = ()
     # Every column that it names, with the place that names it. These may vary within a unit.
     columns: Mapping[str, KeyPath] = field(default_factory=dict)
     numeric: frozenset[str] = frozenset()
@@ -100,6 +101,7 @@ def _branch(side: Side, at: KeyPath, above: Query, experiments: Sequence[str]) -
         measure=str(side.measure or above.measure),
         metric=metric if isinstance(metric, Metric) else None,
         where={**above.where, **side.where},
+        pool=tuple(dict.fromkeys((*above.pool, *side.pool))),
         columns=columns,
         pinned=above.pinned if isinstance(side, Estimate) else above.pinned | set(side.where),
     )

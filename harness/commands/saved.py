@@ -15,7 +15,8 @@ def report(
     path: Path, out: Path = Path("referee"), remarks: Path | None = None, pdf: bool = True
 ) -> int:
     """Referee reports go to a folder of their own, since results are often published."""
-    from harness.outputs.folder import write_index
+    from harness.outputs.folder import is_ours, write_index
+    from harness.outputs.referee_folder import write_referee_folder
     from harness.reports.referee import referee_report
     from harness.reports.render import render
 
@@ -24,14 +25,11 @@ def report(
         raise InputError("--remarks are about one paper. Name that paper's folder.", path)
     text = read_text(remarks) if remarks else None
     for folder, results in papers.items():
-        name = folder.resolve().name
-        files = {
-            out / name / n: c
-            for n, c in referee_report(results, remarks=text, pdf=pdf, earlier=folder).items()
-        }
-        write_files(files | {folder / n: c for n, c in render(results, earlier=folder).items()})
-        for written in (file for file in files if file.parent == out / name):
+        files = referee_report(results, remarks=text, pdf=pdf, earlier=folder)
+        for written in write_referee_folder(out / folder.resolve().name, files):
             say(str(written))
+        if is_ours(folder):
+            write_files({folder / n: c for n, c in render(results, earlier=folder).items()})
     if holds_papers(path):
         write_index(path)
     return 0

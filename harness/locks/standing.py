@@ -72,6 +72,7 @@ def _status(
     units = {check.id: units_seen(check) for check in result.checks if check.id in on_tables}
     found = meaning_changes(locked.meaning, meaning)
     found += _unit_changes(locked.units, units) or _unit_changes(first_seen, units)
+    changes = found + locked.amendments
     return LockStatus(
         state="changed" if found else "locked",
         meaning=meaning_hash(meaning),
@@ -79,9 +80,7 @@ def _status(
         locked_on=locked.locked_on,
         differences=found,
         amendments=locked.amendments,
-        recast=any(
-            f"claim.{key} was" in text for key in ROLE for text in found + locked.amendments
-        ),
+        recast=any(f"claim.{key} was" in text for key in ROLE for text in changes),
     )
 
 

@@ -124,6 +124,11 @@ def _is_repeat(before: ExperimentRecord | None, now: ExperimentRecord | None) ->
     return before.hardware == now.hardware if before.uses else before.sources == now.sources
 
 
+def _asks_the_same(before: ClaimResult, now: ClaimResult) -> bool:
+    meanings = {claim.lock.meaning for claim in (before, now) if claim.lock}
+    return before.stopping == now.stopping and len(meanings) < 2
+
+
 def _estimates(claim: ClaimResult) -> Mapping[str, Part]:
     found: dict[str, Part] = {}
     for check in (*claim.preconditions, *claim.checks, *claim.estimates):
@@ -144,7 +149,7 @@ def _estimate_pairs(old: Results, new: Results) -> Iterator[_Pair]:
             for label, part in _estimates(before).items():
                 # An estimate beside the checks may rest on any of the paper's experiments.
                 used = now if label.partition(" (")[0] in shown else claim.experiments
-                repeatable = repeats >= set(used) and before.stopping == claim.stopping
+                repeatable = repeats >= set(used) and _asks_the_same(before, claim)
                 yield _Pair(old.name, part, estimates.get(label), repeatable)
 
 

@@ -9,6 +9,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from harness.atomic import write_files
+from harness.claims.schema import ClaimFile
 from harness.errors import InputError
 from harness.outputs.provenance import CLAIM_FILE_COPY
 from harness.reports.index import render_index
@@ -28,13 +29,25 @@ def saved_results(folder: Path) -> Results | None:
         return None
 
 
+def is_ours(folder: Path) -> bool:
+    return (folder / CLAIM_FILE_COPY).exists()
+
+
 def require_ours(folder: Path) -> None:
     """Results may share a folder with other files, but must not replace any."""
     for name in (RESULTS_FILE, "report.html", "report.md", "badge.svg", HISTORY_FILE):
-        if (folder / name).exists() and not (folder / CLAIM_FILE_COPY).exists():
+        if (folder / name).exists() and not is_ours(folder):
             raise InputError(
                 "A run would overwrite this file. Choose another --out.", folder / name
             )
+
+
+def require_same_paper(folder: Path, file: ClaimFile) -> None:
+    """Two claim files may share a name, as those of `harness init` do."""
+    saved, ids = saved_results(folder), {claim.id for claim in file.claims}
+    if saved and saved.paper.title != file.paper.title and not ids & {c.id for c in saved.claims}:
+        found = f"This holds the results of another paper, '{saved.paper.title}'"
+        raise InputError(f"{found}. Choose another --out.", folder)
 
 
 def write_folder(out: Path, results: Results, files: Mapping[str, bytes]) -> None:

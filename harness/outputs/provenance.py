@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.access.revisions import local_revision
+from harness.claims.finding import SHIPPED, shipped_folder
 from harness.claims.own_code import what_runs
 from harness.claims.study import Study, code_to_run
 from harness.jobs import Data, ExperimentError, Job, Model
@@ -33,8 +34,10 @@ def judging_versions() -> dict[str, str]:
 def provenance(study: Study, *, only: Sequence[str], local_data: bool) -> Provenance:
     path = study.document.path.resolve()
     inside = path.is_relative_to(Path.cwd())
-    words = ["harness", "run", path.relative_to(Path.cwd()).as_posix() if inside else path.name]
-    words += ["--scale", study.scale]
+    name = path.relative_to(Path.cwd()).as_posix() if inside else path.name
+    if path.parent == shipped_folder() and (not inside or path.parent.name == "shipped"):
+        name = f"{SHIPPED}{path.stem}"
+    words = ["harness", "run", name, "--scale", study.scale]
     ours = [claim.spec.id for claim in study.claims if claim.spec.id in only]
     words += [word for claim in ours for word in ("--only", claim)]
     words += ["--data-dir", "DATA_DIR"] if local_data else []

@@ -16,7 +16,7 @@ from harness.reports.render import render
 from harness.results import Results
 from harness.running.studies import told
 from harness.tables.table import Table
-from harness.verdicts.looks import Need, judge_study
+from harness.verdicts.looks import Need, judge_study, schedule
 
 _TOLERANCE = 1e-6  # relative; processors round differently
 
@@ -59,8 +59,7 @@ class _Saved:
     def looks(self, claim: ScaledClaim) -> Sequence[int]:
         saved = self.claims.get(claim.spec.id)
         planned = max(saved.stopping.looks, default=0) if saved and saved.stopping else 0
-        early = [look for look in claim.spec.looks if look < planned]
-        return [*early, planned] if early else []
+        return schedule(claim.spec.looks, planned)
 
 
 def verify_folder(folder: Path) -> list[str]:
@@ -83,15 +82,18 @@ def verify_folder(folder: Path) -> list[str]:
         problems = list(_recompute(folder, results))
     except InputError as error:
         return [f"The verdicts cannot be recomputed: {error}"]
-    # Another release may lay the reports out differently.
+    return problems or list(_altered_reports(folder, results))
+
+
+def _altered_reports(folder: Path, results: Results) -> Iterator[str]:
+    """Another release may word them differently, and another matplotlib draws differently."""
     ours, theirs = judging_versions(), results.provenance.versions
-    if not problems and all(
-        ours[name] == theirs.get(name) for name in ("claim-harness", "matplotlib")
-    ):
+    if ours["claim-harness"] == theirs.get("claim-harness"):
+        draws_alike = ours["matplotlib"] == theirs.get("matplotlib")
         for name, content in render(results).items():
-            if (folder / name).is_file() and (folder / name).read_bytes() != content:
-                problems.append(f"{name} is not what results.json renders to.")
-    return problems
+            compared = (draws_alike or name == "report.md") and (folder / name).is_file()
+            if compared and (folder / name).read_bytes() != content:
+                yield f"{name} is not what results.json renders to."
 
 
 def _recompute(folder: Path, results: Results) -> Iterator[str]:

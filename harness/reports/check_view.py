@@ -18,6 +18,7 @@ from harness.reports.wording import (
 from harness.results import CheckResult, ClaimResult, Interval, MarginRange, Part
 
 MOST_PARTS_IN_VIEW = 8
+NORMAL_DATA = "The interval assumes normal data."
 Role = Literal["Precondition", "Check", "Estimate"]
 
 
@@ -69,7 +70,9 @@ def check_view(
                 "Other analyses": variants_sentence(check),
                 "Parts": _parts_summary(check),
                 "Evidence": _evidence(check),
-                "Method": check.method,
+                "Method": f"{check.method}. {NORMAL_DATA}"
+                if check.assumes_normal
+                else check.method,
                 "p-value": "".join(
                     f"{significant(p, 2)} (decides nothing)" for p in finite([check.p_value])
                 ),

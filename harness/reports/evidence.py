@@ -3,11 +3,17 @@
 No recorded reason is quoted: those speak to whoever runs the harness, and may name their machine.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from harness.reports.answers import unmet_preconditions
 from harness.reports.check_plots import check_plots
-from harness.reports.check_view import percent, variants_sentence, without_misleading_numbers
+from harness.reports.check_view import (
+    NORMAL_DATA,
+    percent,
+    variants_sentence,
+    without_misleading_numbers,
+)
 from harness.reports.numbers import Rounding, counted, finite, region_text
 from harness.reports.sketch import Sketch
 from harness.reports.wording import PRECONDITIONS, alteration, tally
@@ -71,10 +77,17 @@ def check_line(claim: ClaimResult, check: CheckResult) -> Line:
     else:
         lead = f"Check {check.id} {CHECK_OUTCOMES[check.verdict]}."
     check = without_misleading_numbers(check)
-    sentences = [check.description, _numbers(check), variants_sentence(check)]
+    sentences = [check.description, _numbers(check), *_caveats(check), variants_sentence(check)]
     drawn = check_plots(check, MOST_POINTS)
     plots = drawn.forest if 0 < len(check.parts) <= MOST_PARTS_DRAWN else drawn.interval
     return Line(" ".join(sentence(text) for text in sentences if text), lead, True, plots)
+
+
+def _caveats(check: CheckResult) -> Iterator[str]:
+    if check.missing:
+        yield f"The data has {counted(check.missing, 'missing value')}"
+    if check.assumes_normal:
+        yield NORMAL_DATA
 
 
 def _numbers(check: CheckResult) -> str:

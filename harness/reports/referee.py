@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from harness.privacy import without_paths
 from harness.reports.answers import weigh_comments
 from harness.reports.figures import panel_svg
 from harness.reports.pdf import referee_pdf
@@ -14,13 +15,6 @@ from harness.reports.view import figure_views, overview
 from harness.reports.wording import FINDINGS
 from harness.results import Results
 
-_PART = r"""[^\s/\\'"(),;]+"""
-# Backslashes count only after a drive or a host, since TeX has them too.
-_LOCAL_PATH = re.compile(
-    rf"""(?: file:// | (?<![\w.:/\\~)\]-]) (?: [A-Za-z]: | \\(?=\\\w) | (?:~\w*)?(?=/) ) )
-    ((?:[/\\]{_PART}){{2,}})""",
-    re.VERBOSE,
-)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+[.)]) )")
 
 
@@ -66,13 +60,7 @@ def referee_report(
 def _without_paths(value: Any) -> Any:
     """A level in a table may be a local model or file, and its folders name their owner."""
     if isinstance(value, str):
-        return _LOCAL_PATH.sub(_last_part, value)
+        return without_paths(value)
     if isinstance(value, dict):
         return {key: _without_paths(item) for key, item in value.items()}
     return [_without_paths(item) for item in value] if isinstance(value, list) else value
-
-
-def _last_part(path: re.Match[str]) -> str:
-    """It tells levels apart, but in a short path it may be a home folder."""
-    parts = re.findall(_PART, path[1])
-    return f"…/{parts[-1]}" if len(parts) > 2 else "…"

@@ -16,6 +16,7 @@ def status_badge(papers: Sequence[Results]) -> bytes:
     verdicts = [claim.verdict for claim in claims]
     fidelities = {claim.fidelity for claim in claims if claim.verdict in FINDINGS}
     label = "claims on stand-ins" if fidelities == {"stand-in"} else "claims"
+    label = f"chosen {label}" if any(paper.provenance.only for paper in papers) else label
     message = tally(verdicts) or "none tested"
     return filled(
         "badge.svg.j2",

@@ -16,7 +16,7 @@ from harness.running.runner import Runner
 from harness.running.tasks import Failure
 from harness.tables.reading import tidy_table
 from harness.tables.table import Table
-from harness.verdicts.looks import Need
+from harness.verdicts.looks import Need, schedule
 from harness.verdicts.rows import LOOK_COLUMN
 
 _ARROW_TYPES = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.large_string()}
@@ -48,9 +48,7 @@ class JobObserver:
     def looks(self, claim: ScaledClaim) -> list[int]:
         needs = [(query, None) for asked in claim.checks for query in asked.queries]
         jobs = [job for need in needs if claim.spec.looks for job in self.jobs_for(need)]
-        planned = max(map(units_needed, jobs), default=0)
-        early = [look for look in claim.spec.looks if look < planned]
-        return [*early, planned] if early else []
+        return schedule(claim.spec.looks, max(map(units_needed, jobs), default=0))
 
     def observe(self, needs: Sequence[Need]) -> Mapping[str, Table]:
         self._try_own_code(needs)

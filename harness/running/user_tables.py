@@ -34,7 +34,8 @@ def read_tables(study: Study, *, required: bool = True) -> dict[str, Table]:
                 near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in SUFFIXES]
                 message = unknown("table file", str(origin.entry.table), sorted(near))
                 raise ClaimError(message, ("experiments", name, "table"))
-            tables[name] = read_table(path, wanted, origin.parameters)
+            units = {unit for query in study.queries_of(name) for unit in query.units}
+            tables[name] = read_table(path, wanted, origin.parameters, units)
     return tables
 
 

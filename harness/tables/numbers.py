@@ -69,8 +69,13 @@ def parse_numbers(texts: pa.Array, mark: Mark | None, *, declared: bool) -> NDAr
     if not possible:
         place = _first_false(fits[mark or "."]) or 0
         raise NotNumbersError(place, "has another decimal mark than the rest")
-    unmarked = pc.invert(pc.match_substring_regex(tidy, "[.,]"))
-    if len(possible) > 1 and mark is None and (place := _first_false(unmarked)) is not None:
+    # Another column's "0,1" may be a list, so it never turns 2.301 into thousands.
+    doubtful = "[.,]" if mark is None else r"\." if mark == "," else None
+    if (
+        len(possible) > 1
+        and doubtful
+        and (place := _first_false(pc.invert(pc.match_substring_regex(tidy, doubtful)))) is not None
+    ):
         fix = 'Add `with: {decimal: ","}` or `with: {decimal: "."}` to the experiment'
         raise NotNumbersError(place, f"may hold a decimal mark or a thousands mark. {fix}")
     percent = pc.ends_with(tidy, "%")

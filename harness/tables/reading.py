@@ -25,7 +25,9 @@ SUFFIXES = (*_SHEETS, ".parquet", ".json", ".jsonl", ".ndjson")
 _ROWS_SAMPLED = 1000
 
 
-def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Table:
+def read_table(
+    path: Path, wanted: Collection[str], options: TableOptions, units: Collection[str] = ()
+) -> Table:
     """`wanted` are the column names in use: they identify the header and set its spelling."""
     names = {*wanted, *(options.stack.columns if options.stack else ())}
     try:
@@ -38,8 +40,8 @@ def read_table(path: Path, wanted: Collection[str], options: TableOptions) -> Ta
         raise InputError(f"Cannot read it: {error.strerror or error}.", path) from None
     require_small(path, data.num_rows, data.num_columns)
     data = _without_blank_rows(_named(_flat(data), names, path))
-    if path.is_file() and path.suffix.lower() in _SHEETS:
-        data = without_summaries(data, options.summaries, path)
+    is_sheet = path.is_file() and path.suffix.lower() in _SHEETS
+    data = without_summaries(data, options.summaries, path, units, is_sheet=is_sheet)
     if not data.num_rows:
         raise InputError("The table has a header and no rows.", path)
     if options.stack:
@@ -171,5 +173,6 @@ def _decimal_mark(data: pa.Table, separator: str | None) -> Mark | None:
             shown |= marks_shown(column.combine_chunks())
             has_commas |= bool(pc.any(pc.match_substring_regex(column, r"^\S?\d+,\d+%?$")).as_py())
     if shown:
-        return shown.pop() if len(shown) == 1 else None
+        clashes = len(shown) > 1 or (shown == {"."} and has_commas and separator == ";")
+        return None if clashes else shown.pop()
     return None if has_commas or separator == ";" else "."

@@ -1,5 +1,6 @@
 """Rows of a sheet that are no observations: repeated headers, rules, totals and averages."""
 
+from collections.abc import Collection
 from functools import reduce
 from pathlib import Path
 from typing import Literal
@@ -35,15 +36,21 @@ def without_headers(data: pa.Table) -> pa.Table:
 
 
 def without_summaries(
-    data: pa.Table, policy: Literal["drop", "keep"] | None, path: Path
+    data: pa.Table,
+    policy: Literal["drop", "keep"] | None,
+    path: Path,
+    units: Collection[str],
+    *,
+    is_sheet: bool,
 ) -> pa.Table:
     """A total among the units would count as one more of them."""
     if policy == "keep":
         return data
+    labels = [c for c in data.columns if is_sheet and c.null_count < len(c)][:LABELS_WITHIN]
+    suspects = [(column, _summing_words(column)) for column in labels]
+    suspects += [(data[n], _among_numbers(data[n])) for n in data.column_names if n in units]
     summary = pa.repeat(False, data.num_rows)
-    for column in [c for c in data.columns if c.null_count < len(c)][:LABELS_WITHIN]:
-        found = pc.value_counts(column.filter(_is_among(column, _SPELLINGS))).to_pylist()
-        words = [each["values"] for each in found if each["counts"] <= SUMMARY_SHARE * len(column)]
+    for column, words in suspects:
         if words and policy is None:
             raise InputError(
                 f"Data row {pc.index(column, words[0]).as_py() + 1} says '{words[0]}', so it may"
@@ -53,6 +60,26 @@ def without_summaries(
             )
         summary = pc.or_(summary, _is_among(column, words)) if words else summary
     return data.filter(pc.invert(summary)) if pc.any(summary).as_py() else data
+
+
+def _summing_words(column: pa.ChunkedArray) -> list[str]:
+    found = pc.value_counts(column.filter(_is_among(column, _SPELLINGS))).to_pylist()
+    return [each["values"] for each in found if each["counts"] <= SUMMARY_SHARE * len(column)]
+
+
+def _among_numbers(column: pa.ChunkedArray) -> list[str]:
+    """The few words in a column of numbered units, whatever they are."""
+    if not pa.types.is_large_string(column.type):
+        return []
+    words = column.filter(pc.match_substring_regex(column, r"^\W*\p{L}"))
+    if not 0 < len(words) <= SUMMARY_SHARE * len(column):
+        return []
+    numbers = pc.sum(pc.match_substring_regex(column, r"^\d+(\.0)?$")).as_py()
+    return (
+        words.unique().to_pylist()
+        if numbers + len(words) + column.null_count == len(column)
+        else []
+    )
 
 
 def _is_among(column: pa.ChunkedArray, words: list[str]) -> pa.ChunkedArray:

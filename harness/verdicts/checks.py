@@ -17,6 +17,7 @@ from harness.verdicts.family import Family
 from harness.verdicts.parts import Selected, parts_of
 from harness.verdicts.points import raw_points
 from harness.verdicts.samples import Evidence, gather
+from harness.verdicts.settling import way_to_settle
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class View:
 class Judged:
     result: CheckResult
     refutes: bool  # it fails even when widened for the number of checks in its claim
+    advice: str = ""  # what would settle it, if it fails only before that widening
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
     family = Family([each.estimate.intervals for each in measured], needed, to_pass, to_fail)
     place, alpha = family.deciding(region)
     deciding = measured[place]
-    reason = _reason(check, deciding.estimate, region, alpha, to_fail)
+    reason = _reason(check, deciding, region, alpha, to_fail)
     if check.repeats_over:
         passed, failed = (
             family.count("pass", region, to_pass),
@@ -83,7 +85,12 @@ def judge_check(asked: Asked[Check] | Asked[Estimate], view: View, checks: int =
         needed=needed if check.repeats_over else None,
         margins=family.margin_ranges(region),
     )
-    return Judged(result, family.count("fail", region, widened) >= family.fatal)
+    refutes = family.count("fail", region, widened) >= family.fatal
+    if refutes or result.verdict != "fail":
+        return Judged(result, refutes)
+    return Judged(
+        result, False, way_to_settle(check, deciding.evidence, deciding.estimate, widened)
+    )
 
 
 def parts_needed(check: Check, parts: int, at: KeyPath) -> int:
@@ -122,9 +129,8 @@ def _measure(
     return measured
 
 
-def _reason(
-    check: Check, found: estimands.Estimate, region: Region, alpha: float, to_fail: float
-) -> str:
+def _reason(check: Check, deciding: _Measured, region: Region, alpha: float, to_fail: float) -> str:
+    found = deciding.estimate
     if found.obstacle or found.value is None:
         return found.obstacle or "The statistic is undefined."
     interval = found.intervals[alpha]
@@ -139,7 +145,7 @@ def _reason(
         opening = wording.finding(interval, region, exact=check.exact)
     if rule.judge(interval, region) != "inconclusive":
         return opening
-    return f"{opening} {wording.way_to_settle(found.value, interval, region, found.units, alpha)}"
+    return f"{opening} {way_to_settle(check, deciding.evidence, found, alpha)}"
 
 
 def _interval(ends: rule.Ends) -> Interval:
@@ -181,6 +187,7 @@ def _result(
         rows=sum(each.evidence.rows for each in measured),
         missing=sum(each.evidence.missing for each in measured),
         method=found.method,
+        assumes_normal=check.method == "t" and not check.exact,
         p_value=found.p_value,
         points=raw_points(check, asked.tree, deciding.selected, deciding.evidence),
         parts=parts,

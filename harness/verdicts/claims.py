@@ -69,7 +69,7 @@ def _decide(
     if failed := [result.id for result in unsettled if result.verdict == "fail"]:
         return "inconclusive", (
             f"{listing(failed)} failed alone, but not on an interval widened for the claim's"
-            f" {len(checks)} checks. More units would settle it."
+            f" {len(checks)} checks. {next(each.advice for each in checks if each.advice)}"
         )
     others = f" Also open: {listing(r.id for r in unsettled[1:])}." if unsettled[1:] else ""
     return "inconclusive", f"The check '{unsettled[0].id}' is open. {unsettled[0].reason}{others}"

@@ -11,6 +11,7 @@ from harness.verdicts.checks import View, as_part, judge_check
 from harness.verdicts.claims import is_settled, judge_claim, unjudged
 from harness.verdicts.figures import figure
 from harness.verdicts.rule import ALPHA, look_alphas
+from harness.verdicts.samples import BoundsError
 
 Need = tuple[Query, int | None]  # the rows of a query among so many units, or among all
 
@@ -24,6 +25,12 @@ class Observer(Protocol):
 
     def looks(self, claim: ScaledClaim) -> Sequence[int]:
         """Units at each look, ending with all that are planned. Empty without early stopping."""
+
+
+def schedule(looks: Sequence[int], planned: int) -> list[int]:
+    """The declared looks that come early enough, then the last. Empty if none does."""
+    early = [look for look in looks if look < planned]
+    return [*early, planned] if early else []
 
 
 def needs_of(claim: ScaledClaim, look: int | None) -> list[Need]:
@@ -73,7 +80,12 @@ def _conclude(
 
     if problem := trouble(claim.deciding):
         return unjudged(claim, "error", problem)
-    result = judge_claim(claim, view, study.origins)
+    try:
+        result = judge_claim(claim, view, study.origins)
+    except BoundsError as error:
+        if all(study.origins[query.experiment].entry.table for query in claim.deciding):
+            raise
+        return unjudged(claim, "error", f"Its rows are malformed. {error}")
     if view.look is not None and not is_settled(result):
         return None
     checks = [

@@ -21,6 +21,7 @@ MAX_PARTS = 20_000
 class Selection:
     query: Query
     rows: Rows
+    look: int | None = None
     step: str = ""  # which end of a step it is, such as "layer 3"
 
 
@@ -77,7 +78,7 @@ def parts_of(
             return Compared(node.operation, *sides, node.paired, node.at)
         own = tuple(level for name, level in zip(over, key, strict=True) if name not in node.pinned)
         step = f"{check.steps} {level_text(key[-1])}" if check.steps else ""
-        return Selection(node, groups[node].get(own, np.empty(0, dtype=np.int64)), step)
+        return Selection(node, groups[node].get(own, np.empty(0, dtype=np.int64)), look, step)
 
     def label(key: Key) -> str:
         return ", ".join(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from harness.claims.checks import Estimate
 from harness.claims.validation import partial_overlap
@@ -14,6 +13,7 @@ from harness.errors import ClaimError, KeyPath
 from harness.stats.corpus import Counts
 from harness.stats.estimands import Contrast, Estimand, Floats, Printed, Sample, Statistic
 from harness.tables.table import Table
+from harness.verdicts.absent import Absence, Mask, absent_levels, absent_seeds
 from harness.verdicts.counting import complete, counts_of
 from harness.verdicts.parts import Compared, Selected, Selection, selections
 from harness.verdicts.rows import Rows, require_pooled, varies_within
@@ -21,6 +21,10 @@ from harness.verdicts.units import cells, unit_codes, unit_name
 
 # A float32 cosine can land this far outside its bounds.
 _ROUNDING = 1e-5
+
+
+class BoundsError(ClaimError):
+    """A fault of the rows, which no claim file could have foreseen."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,17 @@ def gather(
         fix = "Mend them, or declare `missing: drop` or a number to stand for them"
         obstacle = f"{missing} of {rows} values are missing or infinite. {fix}."
         return Evidence(None, {}, rows, missing, obstacle)
+    absences = _absences(usable, tables)
+    missing += sum(absence.count for absence in absences)
+    if absences and check.missing != "drop":
+        fix = "Supply those rows, narrow `where`, or leave such units out with `missing: drop`"
+        return Evidence(None, {}, rows, missing, f"{absences[0].text}. {fix}.")
+    for absence in absences:
+        for side in (side for side in sides if side.selection in absence.spoilt):
+            usable[side] &= ~absence.spoilt[side.selection]
     if isinstance(check.missing, float):
         missing = sum(_count_filled(side) for side in sides)
-    elif missing and check.unit.design == "simple":
+    elif missing and not check.unit.pair:
         usable = _drop_from_partners(sides, usable)
     if not all(ok.any() for ok in usable.values()):
         return Evidence(None, {}, rows, missing, "No unit is left once missing values are dropped.")
@@ -141,14 +153,22 @@ def _require_matched(check: Estimate, selected: Selected, sides: Sequence[_Side]
                 raise partial_overlap(selected.at, names, list(dict.fromkeys(unmatched)))
 
 
-def _drop_from_partners(
-    sides: Sequence[_Side], usable: Mapping[_Side, NDArray[np.bool_]]
-) -> dict[_Side, NDArray[np.bool_]]:
+def _absences(usable: Mapping[_Side, Mask], tables: Mapping[str, Table]) -> list[Absence]:
+    units = {side.selection: side.units for side in usable}
+    kept = {side.selection: ok for side, ok in usable.items()}
+    found = [each for side in usable for each in absent_seeds(side.selection, side.table)]
+    return [*found, *absent_levels(units, kept, tables)]
+
+
+def _drop_from_partners(sides: Sequence[_Side], usable: Mapping[_Side, Mask]) -> dict[_Side, Mask]:
     """A unit that one side lost altogether leaves the sides paired with it too."""
-    lost = {side: np.setdiff1d(side.units, side.units[usable[side]]) for side in sides}
+    joint = cells(np.concatenate([side.units for side in sides]))
+    ends = np.cumsum([len(side.units) for side in sides])[:-1]
+    units = dict(zip(sides, np.split(joint, ends), strict=True))
+    lost = {side: np.setdiff1d(units[side], units[side][usable[side]]) for side in sides}
     return {
         side: usable[side]
-        & ~np.isin(side.units, np.concatenate([lost[s] for s in sides if s.group == side.group]))
+        & ~np.isin(units[side], np.concatenate([lost[s] for s in sides if s.group == side.group]))
         for side in sides
     }
 
@@ -162,7 +182,7 @@ def _bounds(check: Estimate, side: _Side, *, logged: bool = False) -> tuple[floa
     return math.log(low) if low > 0 else -math.inf, math.log(high) if high > 0 else math.inf
 
 
-def _counts(check: Estimate, side: _Side, usable: NDArray[np.bool_], at: KeyPath) -> Counts | None:
+def _counts(check: Estimate, side: _Side, usable: Mask, at: KeyPath) -> Counts | None:
     if not (metric := side.selection.query.metric):
         return None
     rows = side.selection.rows[usable]
@@ -190,7 +210,7 @@ def _values(check: Estimate, side: _Side, at: KeyPath) -> Floats:
     if (outside := np.abs(values - clipped) > _ROUNDING * np.maximum(1, np.abs(clipped))).any():
         row = side.selection.rows[outside][0] + 1
         found = f"'{measure}' is {values[outside][0]:g} in data row {row}"
-        raise ClaimError(f"{found}, outside its bounds of {low:g} to {high:g}.", (*at, "bounds"))
+        raise BoundsError(f"{found}, outside its bounds of {low:g} to {high:g}.", (*at, "bounds"))
     return _logged(check, measure, clipped)
 
 
@@ -207,7 +227,7 @@ def _is_within(
     check: Estimate,
     at: KeyPath,
     covariates: Mapping[_Side, Floats],
-    usable: Mapping[_Side, NDArray[np.bool_]],
+    usable: Mapping[_Side, Mask],
 ) -> bool:
     if check.fit:
         return check.fit == "within"

@@ -1,6 +1,5 @@
 """Checks and their verdicts in words."""
 
-import math
 from collections.abc import Collection
 
 from harness.claims.checks import Estimate
@@ -8,8 +7,7 @@ from harness.claims.filters import describe, level_text
 from harness.claims.queries import Query, Tree, queries
 from harness.reports.numbers import region_text
 from harness.results import Region
-from harness.stats.power import units_to_settle
-from harness.verdicts.rule import Ends, judge, limits
+from harness.verdicts.rule import Ends, judge
 
 
 def side_name(query: Query, tree: Tree) -> str:
@@ -64,19 +62,3 @@ def finding(interval: Ends, region: Region, *, exact: bool) -> str:
     verbs = {"pass": "lies inside", "fail": "lies outside", "inconclusive": "crosses the edge of"}
     subject = "The exact value" if exact else "The interval"
     return f"{subject} {verbs[judge(interval, region)]} the expected region, {region_text(region)}."
-
-
-def way_to_settle(value: float, interval: Ends, region: Region, units: int, alpha: float) -> str:
-    """What would settle an interval that crosses a margin."""
-    crossed = [edge for edge in limits(region) if interval[0] <= edge <= interval[1]]
-    margin = min(crossed, key=lambda edge: abs(edge - value))
-    reach = value - interval[0] if margin < value else interval[1] - value
-    if math.isinf(reach):
-        return "It is open on that side: more units, or `bounds` on the measure, may close it."
-    total = units_to_settle(abs(margin - value), reach, max(units, 2), alpha)
-    if total is None:
-        return (
-            "The estimate is so near the margin that no practical number of units would settle it."
-        )
-    more = int(float(f"{total - units:.2g}"))
-    return f"If the estimate holds, about {more:,} more unit{'s' * (more > 1)} would settle it."

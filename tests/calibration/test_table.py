@@ -22,7 +22,6 @@ def one_cell(wrong, limit):
         (0.055, 0.05, True, "| **5.5** |"),
         (0.07, 0.05, False, "explains: mean/normal at 10 units."),
         (0.07, 0.08, True, "| 7.0 |"),
-        (0.25, None, True, "| (25.0) |"),
     ],
 )
 def test_only_more_than_simulation_error_breaks_a_limit(wrong, limit, holds, shown):

@@ -25,14 +25,21 @@ import os, sys, harness
 harness.run("paper.yaml", out="warm", cache="warm-cache")
 print("ready", flush=True)
 os.environ["TOY_PAUSE"] = "0.002"
+from pathlib import Path
+stored, log = set(), Path("toy.log")
 for line in open("moments"):
+    log.write_text("")
     if not (pid := os.fork()):
         harness.run("paper.yaml", fresh=line.endswith("fresh\\n"))
         os._exit(0)
     import time; time.sleep(float(line.split()[0]))
     os.kill(pid, 9)
     os.waitpid(pid, 0)
-    assert harness.verify("out") == {harness.api.Path("out/paper"): []}
+    assert harness.verify("out") == {Path("out/paper"): []}
+    before, stored = stored, set(Path("cache").rglob("*.zip"))
+    assert before <= stored
+    # Only the job in hand may be lost.
+    assert "fresh" in line or len(stored - before) >= len(log.read_text().splitlines()) - 1
 """
 
 

@@ -6,6 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import harness
 from harness import InputError
 from tests.project import SLEEP_A, SLEEP_B, arms, claim
 
@@ -234,3 +235,25 @@ def test_a_table_gets_its_verdict_without_torch(project):
         "import harness, sys; print(harness.run('paper.yaml').exit_code, 'torch' in sys.modules)"
     )
     assert project.start(python=("-c", script)).communicate()[0] == "0 False\n"
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+def test_a_list_in_another_column_does_not_turn_decimals_into_thousands(project, separator):
+    project.check([{"seed": 0, "score": 1}])
+    rows = [["seed", "gpus", "score"], *([str(n), '"0,1"', f"2.30{n}"] for n in range(10))]
+    (project.folder / "runs.csv").write_text("\n".join(map(separator.join, rows)))
+    with pytest.raises(harness.InputError, match="decimal mark or a thousands mark"):
+        project.run()
+
+
+@pytest.mark.parametrize("word", ["All", "Mean (n=9)", "macro avg"])
+@pytest.mark.parametrize("name", ["runs.csv", "runs.jsonl"])
+def test_a_word_among_numbered_units_is_not_one_more(project, word, name):
+    rows = pd.DataFrame({"seed": [*range(9), word], "score": range(10)})
+    rows.to_csv(project.folder / "runs.csv", index=False)
+    rows.to_json(project.folder / "runs.jsonl", orient="records", lines=True)
+    check = claim({"measure": "score", "unit": "seed", "expect": {"above": 0}})
+    with pytest.raises(harness.InputError, match="may sum up other rows"):
+        project.write({"runs": {"table": name}}, check).run()
+    project.write({"runs": {"table": name, "with": {"summaries": "drop"}}}, check)
+    assert project.claim().checks[0].units == 9

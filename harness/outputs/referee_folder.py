@@ -1,0 +1,26 @@
+"""Writing a referee report without replacing a copy that its referee has edited."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness.atomic import write_files
+from harness.errors import InputError
+
+_AS_WRITTEN = ".sha256"
+
+
+def write_referee_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    record = folder / _AS_WRITTEN
+    ours = set(record.read_text("ascii").split()) if record.exists() else set()
+    ours |= {_digest(content) for content in files.values()}
+    paths = {folder / name: content for name, content in files.items()}
+    for path in paths:
+        if path.exists() and _digest(path.read_bytes()) not in ours:
+            raise InputError("This has been edited. Move it, or choose another --out.", path)
+    write_files({record: "\n".join(sorted(ours)).encode(), **paths})
+    return list(paths)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

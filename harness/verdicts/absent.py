@@ -1,0 +1,105 @@
+"""Rows that a user's data should have and has not. Like empty values, they count as missing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.claims.filters import level_text
+from harness.errors import listing
+from harness.tables.table import Table
+from harness.verdicts.parts import Selection
+from harness.verdicts.rows import LOOK_COLUMN, Rows, combined, varies_within
+from harness.verdicts.units import cells, unit_name
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Absence:
+    count: int
+    text: str
+    spoilt: Mapping[Selection, Mask]  # the rows of the units that it leaves incomplete
+
+
+def absent_seeds(side: Selection, table: Table) -> Iterator[Absence]:
+    """Runs of a user's code that gave other rows, but none that the filter keeps."""
+    if "seed" not in table.labels or "seed" not in side.query.units:
+        return
+    conditions = [table.factor(name).codes for name in table.labels if name != "seed"]
+    arms, seeds = combined(conditions, len(table)), table.factor("seed")
+    runs = combined([arms, seeds.codes], len(table))
+    planned = np.isin(arms, arms[side.rows]) & (table.numbers(LOOK_COLUMN) <= (side.look or np.inf))
+    if kept := side.query.where.get("seed"):
+        planned &= np.array(list(map(kept.keeps, seeds.levels)))[seeds.codes]
+    if len(lost := np.flatnonzero(planned & ~np.isin(runs, runs[side.rows]))):
+        names = [level_text(seeds.levels[code]) for code in np.unique(seeds.codes[lost])]
+        spoilt = np.isin(seeds.codes[side.rows], seeds.codes[lost])
+        text = f"The filter keeps no row from seed {listing(names)}"
+        yield Absence(len(np.unique(runs[lost])), text, {side: spoilt})
+
+
+def absent_levels(
+    units: Mapping[Selection, Rows],
+    usable: Mapping[Selection, Mask],
+    tables: Mapping[str, Table],
+) -> Iterator[Absence]:
+    """Units that lack a pooled level, which would compare an easy task with a hard one."""
+    alike: dict[tuple[str, str, object], list[Selection]] = {}
+    for side in units:
+        query = side.query
+        for column in query.pool if tables[query.experiment].declared is None else ():
+            alike.setdefault((query.experiment, column, query.where.get(column)), []).append(side)
+    for (experiment, column, _), sides in alike.items():
+        table = tables[experiment]
+        apart = _split_by_level(column, sides, table)
+        for group in [[side] for side in sides] if apart else [sides]:
+            yield from _incomplete(column, {side: units[side] for side in group}, usable, table)
+
+
+def _split_by_level(column: str, sides: Sequence[Selection], table: Table) -> bool:
+    """Whether the sides are meant to hold other levels, as two families of tasks do."""
+    rows = np.concatenate([side.rows for side in sides])
+    levels = table.factor(column).codes[rows] + 1
+    filters = [side.query.where for side in sides]
+    differing = {
+        n for where in filters for n in where if any(o.get(n) != where[n] for o in filters)
+    }
+    return any(not varies_within(levels, table.factor(n).codes[rows]).any() for n in differing)
+
+
+def _incomplete(
+    column: str, units: Mapping[Selection, Rows], usable: Mapping[Selection, Mask], table: Table
+) -> Iterator[Absence]:
+    """A level is due only where several units hold them all, in equal numbers of rows."""
+    rows = np.concatenate([side.rows for side in units])
+    sizes = [len(side.rows) for side in units]
+    owners = [np.repeat(np.arange(len(sizes)), sizes), cells(np.concatenate([*units.values()]))]
+    _, first, owner = np.unique(combined(owners, len(rows)), return_index=True, return_inverse=True)
+    factor = table.factor(column)
+    levels, level = np.unique(factor.codes[rows], return_inverse=True)
+    if len(first) * len(levels) > 4 * len(rows):
+        return  # most units hold few of the levels, as articles do of all sentences
+
+    def counts(kept: Mask) -> Rows:
+        places = (owner * len(levels) + level)[kept]
+        return np.bincount(places, minlength=len(first) * len(levels)).reshape(len(first), -1)
+
+    given = counts(np.ones(len(rows), dtype=bool))
+    whole = given[given.all(1)]
+    if len(whole) < 2 or (whole != whole[0]).any():
+        return
+    left = counts(np.concatenate([usable[side] for side in units]))
+    lacking = (left == 0) & (left.sum(1, keepdims=True) < whole[0].sum())
+    if lacking.any():
+        unit, place = np.argwhere(lacking)[0]
+        names = next(iter(units)).query.units
+        example = f"{' and '.join(names)} {unit_name(table, names, rows[first[unit]])}"
+        name = level_text([*factor.levels, "empty"][levels[place]])
+        spoilt = np.split(lacking.any(1)[owner], np.cumsum(sizes)[:-1])
+        yield Absence(
+            int((lacking & (given == 0)).sum()),
+            f"Some units lack a pooled {column} that others have, as {example} lacks {name}",
+            dict(zip(units, spoilt, strict=True)),
+        )

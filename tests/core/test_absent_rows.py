@@ -1,0 +1,83 @@
+"""Rows that are not there bias a verdict as empty values do."""
+
+import pytest
+
+from tests.project import claim
+
+GAP = {"pool": ["task"], "difference": {"model": ["A", "B"]}}
+PROBE = """
+def run(seed):
+    score = seed % 3 - 1 + seed / 1000
+    yield {"split": "train", "score": score}
+    if score > 0:
+        yield {"split": "test", "score": score}
+"""
+
+
+def runs(keep=lambda model, task, seed: True):
+    """A is one point worse on each task."""
+    return [
+        {"model": m, "task": t, "seed": s, "score": level + edge + s * 7 % (5 + edge) / 50}
+        for m, edge in [("A", 0), ("B", 1)]
+        for t, level in [("easy", 90), ("hard", 50)]
+        for s in range(24)
+        if keep(m, t, s)
+    ]
+
+
+@pytest.mark.parametrize("paired", [None, False])
+def test_a_side_without_the_hard_task_does_not_win(project, paired):
+    assert project.check(runs(), **GAP, paired=paired).verdict == "fail"
+    rows = runs(lambda model, task, seed: (model, task) != ("A", "hard"))
+    check = project.check(rows, **GAP, paired=paired)
+    assert (check.verdict, check.missing) == ("inconclusive", 24)
+    assert "seed 0 lacks hard" in check.reason
+    assert project.check(rows, **GAP, paired=paired, where={"task": "easy"}).verdict == "fail"
+
+
+@pytest.mark.parametrize("how", ["absent", "empty"])
+def test_dropping_takes_out_the_whole_unit_and_its_partner(project, how):
+    lost = [row for row in runs() if (row["model"], row["task"]) == ("A", "hard")][:10]
+    rows = [row for row in runs() if row not in lost]
+    rows += [row | {"score": None} for row in lost if how == "empty"]
+    check = project.check(rows, **GAP, missing="drop")
+    complete = project.check(runs(), **GAP, where={"seed": {"from": 10}})
+    assert (check.estimate, check.units, check.missing) == (complete.estimate, 14, 10)
+
+
+def test_one_side_alone_needs_every_task_too(project):
+    rows = runs(lambda model, task, seed: model == "A" and (task == "easy" or seed < 12))
+    assert project.check(rows, pool=["task"], expect={"above": 72}).verdict == "inconclusive"
+
+
+def test_sides_may_be_meant_to_hold_other_levels(project):
+    rows = [row | {"kind": row["task"][0]} for row in runs() if row["model"] == "A"]
+    sides = [{"where": {"kind": "e"}}, {}]
+    check = project.check(rows, pool=["task", "kind"], difference=sides, bounds=[0, 100])
+    assert (check.verdict, check.estimate) == ("pass", pytest.approx(20))
+
+
+def test_labels_that_fall_unevenly_are_no_design(project):
+    rows = [
+        {"seed": unit, "label": "ab"[row % 2], "score": 1 + (unit + row) % 3}
+        for unit in range(20)
+        for row in range(1 + unit % 5)
+    ]
+    assert project.check(rows, pool=["label"]).verdict == "pass"
+
+
+def test_seeds_that_gave_no_matching_row_are_missing(project):
+    (project.folder / "probe.py").write_text(PROBE)
+    check = {"measure": "score", "unit": "seed", "where": {"split": "test"}, "expect": {"above": 0}}
+    project.write(
+        {"probe": {"python": "probe.py:run", "with": {"seeds": 18}}},
+        claim(check, id="silent"),
+        claim(check | {"missing": "drop"}, id="declared"),
+        claim(check | {"where": {"split": "train"}, "bounds": [0, 2]}, id="out-of-bounds"),
+    )
+    run = project.run(allow_code=True)
+    silent, declared, out_of_bounds = run.papers[0].claims
+    assert (silent.verdict, silent.checks[0].missing) == ("inconclusive", 6)
+    assert (declared.checks[0].units, declared.checks[0].missing) == (12, 6)
+    assert (out_of_bounds.verdict, run.exit_code) == ("error", 3)
+    assert "outside its bounds" in out_of_bounds.reason
