@@ -1,16 +1,18 @@
-"""Runs the benchmark's rows, each in a process of its own, and prints them as Markdown."""
+"""Runs the benchmark's rows, each side in a process of its own, and prints them as Markdown."""
 
 import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from harness.running.hardware import describe_hardware
-from scripts.benchmarks.timing import peak_gflops, run_row
+from scripts.benchmarks.timing import cases_of, peak_gflops, time_side
 
 ROWS = (
     "mlp_training",
@@ -19,7 +21,10 @@ ROWS = (
     "head_ablation",
     "svcca",
     "default_interval",
+    "tables",
+    "commands",
 )
+HEADER = "| Work | Size | Beside | Seconds | Ratio | Of peak | Peak MB | Difference |"
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -27,14 +32,39 @@ def apart(function: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def line(row: dict[str, Any], peak: float) -> str:
+def outlines(name: str) -> list[dict[str, Any]]:
+    return [
+        {key: getattr(case, key) for key in ("work", "size", "beside", "tolerance")}
+        | {"gflop": case.necessary_gflop and case.necessary_gflop()}
+        for case in cases_of(name)
+    ]
+
+
+def measure(name: str, peak: float) -> Iterator[dict[str, Any]]:
+    for place, row in enumerate(apart(outlines, name)):
+        ours = apart(time_side, name, place, "harness")
+        row |= {"seconds": ours.seconds, "peak_mb": ours.peak_mb, "agrees": True}
+        row["of_peak"] = row["gflop"] and row["gflop"] / ours.seconds / peak
+        if row["beside"]:
+            theirs = apart(time_side, name, place, "baseline")
+            difference = float(np.abs(np.subtract(ours.numbers, theirs.numbers)).max())
+            row |= {"baseline_seconds": theirs.seconds, "baseline_peak_mb": theirs.peak_mb}
+            row |= {"ratio": theirs.seconds / ours.seconds, "difference": difference}
+            row["agrees"] = difference <= row["tolerance"]
+        yield row
+
+
+def line(row: dict[str, Any]) -> str:
+    def both(key: str, form: str) -> str:
+        return " / ".join(format(row[k], form) for k in (key, f"baseline_{key}") if k in row)
+
     cells = [
         *(row[key] for key in ("work", "size", "beside")),
-        f"{row['seconds']:.3g} / {row['baseline_seconds']:.3g}",
-        f"{row['ratio']:.1f}x",
-        f"{row['gflops'] / peak:.0%}" if row["gflops"] else "",
-        f"{row['peak_mb']:,.0f} / {row['baseline_peak_mb']:,.0f}",
-        f"{row['difference']:.0e}" + ("" if row["agrees"] else ", too large"),
+        both("seconds", ".3g"),
+        f"{row['ratio']:.1f}x" if row["beside"] else "",
+        f"{row['of_peak']:.0%}" if row["of_peak"] else "",
+        both("peak_mb", ",.0f"),
+        both("difference", ".0e") + ("" if row["agrees"] else ", too large"),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -42,19 +72,15 @@ def line(row: dict[str, Any], peak: float) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     parser.add_argument("--only", action="append", choices=ROWS)
-    parser.add_argument("--large", action="store_true", help="larger inputs; takes many minutes")
     parser.add_argument("--json", type=Path, metavar="FILE")
     options = parser.parse_args()
     peak, rows = apart(peak_gflops), []
     print(f"{describe_hardware()}. Matrix-product peak: {peak:.0f} GFLOP/s.\n")
-    print(
-        "| Work | Size | Beside | Seconds, ours / theirs | Ratio | Of peak | Peak MB | Difference |"
-    )
-    print("|---" * 8 + "|")
+    print(HEADER, "|---" * 8 + "|", sep="\n")
     for name in options.only or ROWS:
-        for row in apart(run_row, name, options.large):
+        for row in measure(name, peak):
             rows.append(row)
-            print(line(row, peak), flush=True)
+            print(line(row), flush=True)
     if options.json:
         summary = {"hardware": describe_hardware(), "peak_gflops": peak, "rows": rows}
         options.json.write_text(json.dumps(summary, indent=1))

@@ -1,43 +1,60 @@
 """Ablating GPT-2's heads one at a time, in the clean pass and in a noisy one."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from harness.measure.causal.ablation import Ablation, distances
-from harness.measure.causal.decoder import decoder_of
 from harness.measure.causal.jobs import NamedHead, Noise
-from scripts.benchmarks import level_sweep as shared
-from scripts.benchmarks.case import Case
+from scripts.benchmarks import causal
+from scripts.benchmarks.case import Case, Work
+from scripts.benchmarks.public import observed
 from tests.plain import causal as plain
 
 NOISE = Noise("char", 50)
-WEIGHTS = np.array([shared.DIVERGENCE_WEIGHT, 1])
+WEIGHTS = np.array([causal.DIVERGENCE_WEIGHT, 1])
 
 
-def cases(large: bool) -> Iterator[Case]:
-    model, network, (passage,) = shared.gpt2_and_passages(1, "sdpa")
-    heads = [NamedHead(*place) for place in np.ndindex(12, 12 if large else 1)]
-    plan: dict[Ablation, list[Noise]] = {(head, "head"): [NOISE] for head in heads}
+def cases() -> Iterator[Case]:
+    for in_each_layer in (1, 12):
+        heads = [NamedHead(*place) for place in np.ndindex(12, in_each_layer)]
+        parameters = causal.TEXTS | {"texts": 1, "noise": {NOISE.kind: [50]}}
+        parameters["named"] = [head.name for head in heads]
+        yield Case(
+            work="Head ablation",
+            size=f"GPT-2, {causal.LENGTH} tokens, {len(heads)} heads",
+            harness=partial(_harness, parameters),
+            beside="transformers with hooks",
+            baseline=partial(_baseline, parameters, heads),
+            tolerance=causal.TOLERANCE,
+            necessary_gflop=partial(_necessary, heads),
+        )
 
-    def harness() -> np.ndarray:
-        return WEIGHTS * [found[NOISE] for _, found in distances(decoder_of(model), passage, plan)]
 
-    def baseline() -> np.ndarray:
-        inputs = network, model.tokenizer, passage.ids, [passage.perturb(NOISE).ids]
-        rows = [plain.distances(*inputs)]
-        for head in heads:
-            with plain.hooked(network, head.layer, head.index, "head"):
-                rows.append(plain.distances(*inputs))
-        return WEIGHTS * np.concatenate(rows)
+def _harness(parameters: dict[str, Any]) -> Work:
+    warm_up = {"named": ["L0H0"], "methods": ["channels"]}
+    observed("head-ablation", parameters | warm_up, "kl", "text")
 
-    skipped = [head.layer * shared.LAYER + shared.PROJECT + shared.ATTEND for head in heads]
-    yield Case(
-        work="Head ablation sweep",
-        size=f"GPT-2, {shared.LENGTH} tokens, {len(heads)} heads from all layers",
-        beside="batched transformers with hooks",
-        harness=harness,
-        baseline=baseline,
-        tolerance=shared.TOLERANCE,
-        necessary_gflop=2 * (shared.LENGTH - 1) * ((1 + len(heads)) * shared.PASS - sum(skipped)),
-    )
+    def falls() -> np.ndarray:
+        rows = observed("head-ablation", parameters, "kl", "text")
+        return WEIGHTS * rows[["divergence_gap", "kl_gap"]].to_numpy() / 100
+
+    return falls
+
+
+def _baseline(parameters: dict[str, Any], heads: list[NamedHead]) -> Work:
+    network, (passage,) = causal.plainly("head-ablation", parameters, "sdpa")
+    inputs = network, passage.tokenizer, passage.ids, [passage.perturb(NOISE).ids]
+    plain.distances(*inputs)
+
+    def ablated(head: NamedHead) -> np.ndarray:
+        with plain.hooked(network, head.layer, head.index, "head"):
+            return plain.distances(*inputs)[0]
+
+    return lambda: WEIGHTS * (plain.distances(*inputs) - [ablated(head) for head in heads])
+
+
+def _necessary(heads: list[NamedHead]) -> float:
+    skipped = sum(head.layer * causal.LAYER + causal.PROJECT + causal.ATTEND for head in heads)
+    return 2 * (causal.LENGTH - 1) * ((1 + len(heads)) * causal.PASS - skipped)

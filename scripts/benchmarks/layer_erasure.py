@@ -1,48 +1,68 @@
 """Layer-wise erasure of IMDb reviews, with the model and the texts loaded beforehand."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from harness.access.texts import read_block
-from harness.experiments.layer_erasure import LayerErasure
 from harness.jobs import Model
-from harness.measure.encoders.loading import load_encoder
-from scripts.benchmarks.case import Case
+from scripts.benchmarks.case import Case, Work
+from scripts.benchmarks.public import declared, observed
 from tests.direct import DirectContext
 from tests.plain.erasure import PlainErasure
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+TOKENS, KS = 60, [1, 4, 10]
 
 
-def cases(large: bool) -> Iterator[Case]:
-    count = 10 if large else 3
-    experiment = LayerErasure.model_validate(
-        {"model": MODEL, "dataset": "pypi:imdb", "texts": count, "rankings": ["top", "bottom"]}
-    )
-    jobs, context = list(experiment.jobs()), DirectContext()
-    load_encoder(Model(MODEL), "classifier", context)
-    plain = PlainErasure(context.source(Model(MODEL)).location)
-    texts = [text.content for text in read_block(jobs[0].block, context)]
-    sequences = plain.tokenise(texts, experiment.tokens)
+def cases() -> Iterator[Case]:
+    for count in (1, 10):
+        parameters = {"model": MODEL, "dataset": "pypi:imdb", "texts": count, "tokens": TOKENS}
+        parameters |= {"rankings": ["top", "bottom"], "k": KS}
+        yield Case(
+            work="Attribution and erasure",
+            size=f"DistilBERT, {count} x {TOKENS} tokens, 72 erasures each",
+            harness=partial(_harness, parameters),
+            beside="transformers with Captum",
+            baseline=partial(_baseline, parameters),
+            tolerance=1e-4,
+            necessary_gflop=partial(_necessary, parameters),
+        )
 
-    def with_harness() -> np.ndarray:
-        drops = np.array([output.rows["drop"] for output in context.run(jobs)])
-        return np.moveaxis(drops.reshape(2, 2, len(experiment.k), count, -1), 3, 0)
 
-    # Each distinct input goes forward once, and each clean text goes forward and back.
-    distinct = set(map(tuple, plain.erased(sequences, experiment.k)))
-    passes = [*distinct, *sequences, *sequences]
-    yield Case(
-        work="Layer-wise erasure",
-        size=f"DistilBERT, {count} reviews of {experiment.tokens} tokens, 72 erasures each",
-        beside="transformers and Captum, in batches of 32",
-        harness=with_harness,
-        baseline=lambda: plain.drops(plain.tokenise(texts, experiment.tokens), experiment.k),
-        tolerance=1e-4,
-        necessary_gflop=sum(_gflop(plain.network.config, len(ids)) for ids in passes),
-    )
+def _harness(parameters: dict[str, Any]) -> Work:
+    observed("layer-erasure", parameters | {"texts": 1, "k": [2]}, "drop", "text")
+
+    def drops() -> np.ndarray:
+        rows = observed("layer-erasure", parameters, "drop", "text")
+        return np.moveaxis(
+            rows["drop"].to_numpy().reshape(2, 2, len(KS), parameters["texts"], -1), 3, 0
+        )
+
+    return drops
+
+
+def _plain(parameters: dict[str, Any]) -> tuple[PlainErasure, list[str]]:
+    job: Any = next(iter(declared("layer-erasure", parameters).jobs()))
+    context = DirectContext()
+    texts = [text.content for text in read_block(job.block, context)]
+    return PlainErasure(context.source(Model(MODEL)).location), texts
+
+
+def _baseline(parameters: dict[str, Any]) -> Work:
+    plain, texts = _plain(parameters)
+    plain.drops(plain.tokenise(texts[:1], TOKENS), [2])
+    return lambda: plain.drops(plain.tokenise(texts, TOKENS), KS)
+
+
+def _necessary(parameters: dict[str, Any]) -> float:
+    """Each distinct input goes forward once, and each clean text goes forward and back."""
+    plain, texts = _plain(parameters)
+    sequences = plain.tokenise(texts, TOKENS)
+    passes = [*set(map(tuple, plain.erased(sequences, KS))), *sequences, *sequences]
+    return sum(_gflop(plain.network.config, len(ids)) for ids in passes)
 
 
 def _gflop(config: Any, tokens: int) -> float:

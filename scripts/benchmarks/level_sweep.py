@@ -1,84 +1,79 @@
-"""GPT-2 under every level of three kinds of noise, with one clean pass a text on both sides."""
+"""A model under five levels of three kinds of noise, with one clean pass a text on both sides.
 
-from collections.abc import Iterator, Sequence
+Both sides also compute similarities by layer and entropies by head.
+"""
+
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from harness.access.datasets import load_split
-from harness.access.models import LoadedModel, load_model
-from harness.access.packaged import IMDB
-from harness.access.sources import Locator
-from harness.jobs import Data, Model
-from harness.measure.causal.decoder import decoder_of
 from harness.measure.causal.jobs import Kind, Noise
-from harness.measure.causal.noise import Passage
-from harness.measure.causal.sweep import observe
-from scripts.benchmarks.case import Case
+from scripts.benchmarks import causal
+from scripts.benchmarks.case import Case, Work
+from scripts.benchmarks.public import observed
 from tests.plain import causal as plain
 
 KINDS: tuple[Kind, ...] = ("token", "char", "shuffle")
-LENGTH = 128
-# GFLOP a token in GPT-2's matrix products.
-PROJECT, MERGE, FEED_FORWARD, OUTPUT = (2 * 768 * n / 1e9 for n in (2304, 768, 6144, 50257))
-ATTEND = 2 * 768 * LENGTH / 1e9  # two products, each over half of the positions on average
-LAYER = PROJECT + ATTEND + MERGE + FEED_FORWARD
-PASS = 12 * LAYER + OUTPUT
-# Rounding can swap two all but tied tokens, which moves a divergence by up to 0.02.
-TOLERANCE, DIVERGENCE_WEIGHT = 1e-3, 0.05
+LEVELS = [10, 20, 30, 40, 50]
+NOISES = [Noise(kind, level) for kind in KINDS for level in LEVELS]
+WEIGHTS = [causal.DIVERGENCE_WEIGHT if "divergence" in name else 1 for name in plain.BEHAVIOUR]
+NEVER_TUNED_ON = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def gpt2_and_passages(count: int, attention: str) -> tuple[LoadedModel, Any, list[Passage]]:
-    """The harness's model, a plain copy of its network, and texts of at least LENGTH tokens."""
-    locator = Locator()
-    source = locator.locate(Model("openai-community/gpt2"))
-    model = load_model(source, "causal")
-    reviews = load_split(locator.locate(Data(IMDB)), "test", ["text"])[:100]["text"]
-    texts = [text for text in reviews if len(text.split()) > LENGTH][:count]
-    network, _ = plain.load(source.location, attention)
-    return model, network, [Passage(model.tokenizer, text, text, LENGTH) for text in texts]
+def cases() -> Iterator[Case]:
+    for name, model, count in [
+        ("GPT-2", causal.GPT2, 1),
+        ("GPT-2", causal.GPT2, 10),
+        ("SmolLM2-135M", NEVER_TUNED_ON, 3),
+    ]:
+        parameters = causal.TEXTS | {"model": model, "texts": count}
+        parameters["noise"] = dict.fromkeys(KINDS, LEVELS)
+        yield Case(
+            work="Noise level sweep",
+            size=f"{name}, {count} x {causal.LENGTH} tokens, {len(NOISES)} conditions",
+            harness=partial(_harness, parameters),
+            beside="transformers",
+            baseline=partial(_baseline, parameters),
+            tolerance=causal.TOLERANCE,
+            necessary_gflop=partial(_necessary, parameters) if model == causal.GPT2 else None,
+        )
 
 
-def cases(large: bool) -> Iterator[Case]:
-    model, network, passages = gpt2_and_passages(3 if large else 1, "eager")
-    levels = range(5, 55, 5) if large else (5, 20, 35, 50)
-    noises = [Noise(kind, level) for kind in KINDS for level in levels]
+def _weighted(behaviour: Any) -> np.ndarray:
+    # Heavy character noise may leave no target untouched, which both sides report as NaN.
+    return np.nan_to_num(np.multiply(behaviour, WEIGHTS))
 
-    def harness() -> np.ndarray:
-        rows = []
-        for passage in passages:
-            for _, seen in sorted(observe(decoder_of(model), passage, noises), key=lambda x: x[0]):
-                behaviour = [seen.behaviour[name] for name in plain.BEHAVIOUR]
-                rows.append(_flat(behaviour, seen.similarity, seen.entropy))
-        return np.array(rows)
 
-    def baseline() -> np.ndarray:
-        rows = []
-        for passage in passages:
-            versions = [passage.perturb(noise) for noise in noises]
-            found = plain.sweep(network, model.tokenizer, passage.ids, versions)
-            rows += [_flat(*parts) for parts in found]
-        return np.array(rows)
+def _harness(parameters: dict[str, Any]) -> Work:
+    warm_up = {"texts": 1, "noise": {"token": [5]}, "length": causal.LENGTH - 1}
+    observed("noise-response", parameters | warm_up, "nll", "text")
 
+    def behaviour() -> np.ndarray:
+        rows = observed("noise-response", parameters, "nll", "text").query("level > 0")
+        return _weighted(rows[list(plain.BEHAVIOUR)].to_numpy())
+
+    return behaviour
+
+
+def _baseline(parameters: dict[str, Any]) -> Work:
+    network, passages = causal.plainly("noise-response", parameters, "eager")
+
+    def sweep(passage: Any, noises: list[Noise]) -> list[np.ndarray]:
+        versions = [passage.perturb(noise) for noise in noises]
+        return [each[0] for each in plain.sweep(network, passage.tokenizer, passage.ids, versions)]
+
+    sweep(passages[0], NOISES[:1])
+    return lambda: _weighted(np.concatenate(np.stack([sweep(p, NOISES) for p in passages], 1)))
+
+
+def _necessary(parameters: dict[str, Any]) -> float:
+    _, passages = causal.plainly("noise-response", parameters, "eager")
     new_tokens = sum(
         len(ids) - Prefix.similarity(ids, passage.ids)
         for passage in passages
-        for ids in (passage.perturb(noise).ids[:-1] for noise in noises)
+        for ids in (passage.perturb(noise).ids[:-1] for noise in NOISES)
     )
-    yield Case(
-        work="Noise level sweep",
-        size=f"GPT-2, {len(passages)} x {LENGTH} tokens, {len(noises)} conditions",
-        beside="batched transformers",
-        harness=harness,
-        baseline=baseline,
-        tolerance=TOLERANCE,
-        necessary_gflop=PASS * (len(passages) * (LENGTH - 1) + new_tokens),
-    )
-
-
-def _flat(behaviour: Sequence[float], similarity: np.ndarray, entropy: np.ndarray) -> np.ndarray:
-    weights = [DIVERGENCE_WEIGHT if "divergence" in name else 1 for name in plain.BEHAVIOUR]
-    # Heavy character noise may leave no target untouched, which both sides report as NaN.
-    weighted = np.nan_to_num(np.multiply(behaviour, weights))
-    return np.concatenate([weighted, similarity.ravel(), entropy.ravel()])
+    return causal.PASS * (len(passages) * (causal.LENGTH - 1) + new_tokens)

@@ -1,71 +1,61 @@
-"""Full-batch training of the 784-128-10 network on MNIST digits, set-up included on both sides."""
+"""Full-batch training of the 784-128-10 network on MNIST, with the images decoded beforehand."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
-import numpy as np
 import torch
 
-from harness.jobs import Data, Output
 from harness.measure.mlp.inputs import run_stream
-from harness.measure.mlp.jobs import Architecture, SampleImages, Train
 from harness.measure.mlp.network import initial_weights
-from scripts.benchmarks.case import Case
+from scripts.benchmarks.case import Case, Work
+from scripts.benchmarks.public import declared, observed
 from tests.direct import DirectContext
-from tests.plain.mlp import plain_inputs, train_plainly
+from tests.plain.mlp import PlainNetwork, plain_inputs, train_plainly
 
 PIXELS, CLASSES, RUNS = 784, 10, 2
-DIGITS = SampleImages(
-    data=Data("pypi:mnist-5k"),
-    image_column="image",
-    label_column="label",
-    train_split="train",
-    test_split="test",
-    count=None,
-)
 
 
-def cases(large: bool) -> Iterator[Case]:
-    context = DirectContext()
-    digits = context.output(DIGITS).artefacts
-    for count, steps in ((60_000, 50 if large else 15), (1000, 1000 if large else 200)):
-        # The packaged digits, repeated, have MNIST's size and share of lit pixels.
-        rows = np.arange(count) % len(digits["train_pixels"])
-        pixels, targets = digits["train_pixels"][rows], digits["train_targets"][rows]
-        images = replace(DIGITS, count=count)
-        context.outputs[images] = Output(
-            artefacts={**digits, "train_pixels": pixels, "train_targets": targets}
-        )
-        # Standardised, since on raw pixels rounding differences grow too fast to compare weights.
-        run = Train(
-            images=images,
-            architecture=Architecture(output="relu", negated=True),
-            pixels="standardised",
-            targets="real",
-            rate=0.01,
-            steps=steps,
-            seed=0,
-        )
-        runs = [replace(run, seed=seed) for seed in range(RUNS)]
+def cases() -> Iterator[Case]:
+    for images, steps in ((6000, 1000), (60_000, 200)):
+        # The paper's raw pixels amplify rounding too fast for two trainings to be compared.
+        parameters = {
+            "dataset": "ylecun/mnist",
+            "images": images,
+            "models": {"ReLU2-Neg": {"output": "relu", "negated": True}},
+            "pixels": ["standardised"],
+            "rates": [0.01],
+            "steps": steps,
+            "seeds": RUNS,
+        }
         yield Case(
-            work="Training a two-layer classifier",
-            size=f"{count:,} images, {RUNS} runs of {steps:,} steps",
-            beside="PyTorch autograd loop, float32",
-            harness=partial(_train, runs, context),
-            baseline=partial(_train_plainly, runs, pixels, targets),
-            tolerance=1e-4,
+            work="MNIST training",
+            size=f"{images:,} images, {RUNS} runs of {steps:,} steps",
+            harness=partial(_harness, parameters),
+            beside="PyTorch autograd loop",
+            baseline=partial(_baseline, parameters),
+            tolerance=1e-3,
         )
 
 
-def _train(runs: list[Train], context: DirectContext) -> np.ndarray:
-    return np.stack([output.artefacts["first"] for output in context.run(runs)])
+def _harness(parameters: dict[str, Any]) -> Work:
+    observed("mlp-training", parameters | {"steps": 1, "seeds": 1}, "train_loss", "seed")
+    return lambda: observed("mlp-training", parameters, "train_loss", "seed")["train_loss"].tolist()
 
 
-def _train_plainly(runs: list[Train], pixels: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    data = plain_inputs(pixels, pixels, runs[0].pixels), torch.tensor(targets)
-    trained = []
-    for run in runs:
+def _baseline(parameters: dict[str, Any]) -> Work:
+    jobs: list[Any] = list(declared("mlp-training", parameters).jobs())
+    folder = os.environ.get("HARNESS_DATA_DIR")
+    images = DirectContext(folder and Path(folder)).output(jobs[0].images).artefacts
+    pixels, targets = images["train_pixels"], torch.tensor(images["train_targets"])
+    inputs = plain_inputs(pixels, pixels, "standardised")
+
+    def loss(run: Any) -> float:
         start = initial_weights(run.architecture, PIXELS, CLASSES, run_stream(run, "weights"))
-        trained.append(train_plainly(run.architecture, start, *data, run.rate, run.steps)["first"])
-    return np.stack(trained)
+        weights = train_plainly(run.architecture, start, inputs, targets, run.rate, run.steps)
+        logits = PlainNetwork(run.architecture, weights)(inputs)
+        return torch.nn.functional.cross_entropy(logits, targets).item()
+
+    return lambda: [loss(job.run) for job in jobs]

@@ -1,33 +1,45 @@
-"""Timing both sides of a benchmark row, and the processor itself."""
+"""Timing one side of a benchmark row, and the processor itself."""
 
 import importlib
+import resource
+import tempfile
 import time
-from collections.abc import Callable
-from threading import Event, Thread
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import psutil
+from scripts.benchmarks.case import Case, Work
 
-ENOUGH_SECONDS = 2
+ENOUGH_SECONDS = 1
 
 
-def measured(work: Callable[[], Any]) -> tuple[Any, float, float]:
-    """Its result, its best time, and the most memory that the process held meanwhile, in MB."""
-    process, done, held = psutil.Process(), Event(), []
+@dataclass(frozen=True)
+class Timed:
+    numbers: Any
+    seconds: float
+    peak_mb: float
 
-    def watch() -> None:
-        while not done.wait(0.02):
-            held.append(process.memory_info().rss)
 
-    Thread(target=watch, daemon=True).start()
+def cases_of(name: str) -> list[Case]:
+    return list(importlib.import_module(f"scripts.benchmarks.{name}").cases())
+
+
+def best_of(work: Work, *, once: bool = False) -> tuple[Any, float]:
     timings: list[float] = []
-    while sum(timings) < ENOUGH_SECONDS:
+    while not timings or (not once and sum(timings) < ENOUGH_SECONDS):
         started = time.perf_counter()
         result = work()
         timings.append(time.perf_counter() - started)
-    done.set()
-    return result, min(timings), max(held) / 1e6
+    return result, min(timings)
+
+
+def time_side(name: str, place: int, side: str) -> Timed:
+    """Call it in a process of its own, so that the peak memory is this side's."""
+    with tempfile.TemporaryDirectory() as tempfile.tempdir:
+        case = cases_of(name)[place]
+        numbers, seconds = best_of(getattr(case, side)(), once=not case.repeats)
+    processes = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    kilobytes = max(resource.getrusage(who).ru_maxrss for who in processes)  # as Linux counts
+    return Timed(numbers, seconds, kilobytes / 1e3)
 
 
 def peak_gflops() -> float:
@@ -37,31 +49,7 @@ def peak_gflops() -> float:
     rows, weights = torch.randn(2048, 768), torch.randn(3072, 768)
     packed = rows.to_mkldnn(), weights.to_mkldnn()
     products = [
-        lambda: rows.numpy() @ weights.numpy().T,
         lambda: torch.nn.functional.linear(*packed),
+        lambda: rows.numpy() @ weights.numpy().T,
     ]
-    return 2 * 2048 * 768 * 3072 / 1e9 / min(measured(product)[1] for product in products)
-
-
-def run_row(name: str, large: bool) -> list[dict[str, Any]]:
-    rows = []
-    for case in importlib.import_module(f"scripts.benchmarks.{name}").cases(large):
-        ours, seconds, memory = measured(case.harness)
-        theirs, baseline_seconds, baseline_memory = measured(case.baseline)
-        difference = float(np.abs(np.asarray(ours) - np.asarray(theirs)).max())
-        rows.append(
-            {
-                "work": case.work,
-                "size": case.size,
-                "beside": case.beside,
-                "seconds": seconds,
-                "baseline_seconds": baseline_seconds,
-                "ratio": baseline_seconds / seconds,
-                "peak_mb": memory,
-                "baseline_peak_mb": baseline_memory,
-                "gflops": case.necessary_gflop and case.necessary_gflop / seconds,
-                "difference": difference,
-                "agrees": difference <= case.tolerance,
-            }
-        )
-    return rows
+    return 2 * 2048 * 768 * 3072 / 1e9 / min(best_of(product)[1] for product in products)
