@@ -17,6 +17,9 @@ experiments:
   picks:
     uses: token-pick-counts
     with: {<<: *paper, texts: 500, samples: 10}
+  picks-embedded:
+    uses: token-pick-counts
+    with: {<<: *paper, texts: 500, samples: 10, search_position: 49}
   commonness:
     uses: shift-by-commonness
     with: *paper
@@ -123,6 +126,7 @@ claims:
         unit: sample
         expect: {above: 0.9}
         why: The paper prints 0.99, and offers correlations down to 0.92 as near agreement.
+        vary: {experiment: [picks, picks-embedded]}
       - {<<: *pearson, id: pearson-l2-linf, correlation: picks_linf}
       - {<<: *pearson, id: pearson-l1-linf, measure: picks_l1, correlation: picks_linf}
       - &spearman
@@ -137,6 +141,11 @@ claims:
     estimates:
       - {<<: *symbol-share, id: l2-positions-that-l1-picks, experiment: shifts, measure: picked_l1}
       - {<<: *symbol-share, id: l2-positions-that-linf-picks, experiment: shifts, measure: picked_linf}
+    note: &other-search >-
+      This verdict hangs on a choice that the paper leaves open. The locked checks look for neighbours
+      in the word table. `picks-embedded` looks after LayerNorm, which reproduces the paper's example
+      and its Pearson correlations, and so is probably what the paper did. That variant was added
+      after the `standard` verdict was seen, and decides nothing.
 
   - id: norms-agree-without-the-comma
     by: re-test
@@ -150,6 +159,7 @@ claims:
         where: {picked: true, token: {not: [","]}}
       - {<<: *no-comma, id: pearson-l2-linf, correlation: picks_linf}
       - {<<: *no-comma, id: pearson-l1-linf, measure: picks_l1, correlation: picks_linf}
+    note: *other-search
 
   - id: rare-tokens-shift-more
     statement: Swapping a rarer token moves the embedding further.
@@ -588,7 +598,7 @@ claims:
       - {<<: *erased, title: Drop after masking k tokens, experiment: erasure, where: {method: mask}, panels: k, pool: []}
 
 deviations:
-  - experiments: [shifts, shifts-embedded, picks, accuracy, distances, controls, tuned, pretrained, recovery, erasure, erasure-both-ends, erasure-signed]
+  - experiments: [shifts, shifts-embedded, picks, picks-embedded, accuracy, distances, controls, tuned, pretrained, recovery, erasure, erasure-both-ends, erasure-signed]
     assumed: >-
       The paper names neither its reviews nor a length. Reviews are drawn by a seeded hash and cut
       to 60 tokens, the length of its one example.
@@ -596,13 +606,13 @@ deviations:
     assumed: >-
       The paper does not define its embedding. Neighbours are found in the word table, special
       tokens aside, and shifts are measured at hidden state 0, which matches its magnitudes. The
-      word table does not give the neighbours in the paper's example, so estimates repeat two claims
+      word table does not give the neighbours in the paper's example, so four claims are repeated
       with the search that does.
-  - experiments: [shifts-embedded, commonness-embedded, recovery]
+  - experiments: [shifts-embedded, picks-embedded, commonness-embedded, recovery]
     assumed: >-
       Vocabulary entries are compared as hidden state 0 at position 49, which reproduces the
       neighbours in the paper's example.
-  - experiments: [picks]
+  - experiments: [picks, picks-embedded]
     assumed: >-
       Ten disjoint samples of 500 reviews are counted, to put an interval on a statistic of one.
       Correlations cover the tokens that some norm picks, and the top 20 is by the three norms' sum.
@@ -622,7 +632,7 @@ scales:
         model: &base google-bert/bert-base-uncased  # the one line that changes the model
         keep: end
       assumed: The pretrained model reads the same text as the fine-tuned one.
-    - experiments: [shifts, shifts-embedded, picks, commonness, commonness-embedded, accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends, erasure-signed]
+    - experiments: [shifts, shifts-embedded, picks, picks-embedded, commonness, commonness-embedded, accuracy, distances, controls, tuned, recovery, erasure, erasure-both-ends, erasure-signed]
       with:
         model: {name: *base, fine_tune: {texts: 2400, tokens: 60, keep: end}}
       stand_in: BERT-base, with every weight tuned for one pass over 2,400 training reviews, stands in for the paper's IMDb checkpoint.
