@@ -143,9 +143,9 @@ claims:
       - {<<: *symbol-share, id: l2-positions-that-linf-picks, experiment: shifts, measure: picked_linf}
     note: &other-search >-
       This verdict hangs on a choice that the paper leaves open. The locked checks look for neighbours
-      in the word table. `picks-embedded` looks after LayerNorm, which reproduces the paper's example
-      and its Pearson correlations, and so is probably what the paper did. That variant was added
-      after the `standard` verdict was seen, and decides nothing.
+      in the word table. A variant looks after LayerNorm, which reproduces the paper's example and
+      its Pearson correlations, and so is probably what the paper did. It was added after the first
+      verdict was seen, and decides nothing.
 
   - id: norms-agree-without-the-comma
     by: re-test
@@ -570,7 +570,8 @@ claims:
     falsifier: Erasing the tokens that late layers rank highest lowers the prediction at least as much.
     note: >-
       The paper computes no measure of explanation quality, so this is the review's test. The last
-      layer is left out, because only its first token has any gradient.
+      layer is left out, because only its first token has any gradient. Ranking tokens by the signed
+      sum, not the norm, can reverse the order of the layers; see the estimate.
     scales: *full
     preconditions: *accurate
     checks:

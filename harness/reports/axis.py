@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from harness.reports.numbers import written
+from harness.readable import written
 
 REACH = 6  # how many times its own span an axis grows, each way, to take in other values
 PADDING = 0.05

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from harness.readable import counted, finite, margins, region_text, significant
 from harness.reports.axis import Axis, bulk
-from harness.reports.numbers import counted, finite, margins, region_text, significant
 from harness.reports.sketch import Sketch
 from harness.reports.text import shortened
 from harness.reports.wording import SYMBOLS

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from harness.readable import Rounding, counted, ends, finite, region_text, significant
 from harness.reports.check_plots import check_plots
-from harness.reports.numbers import Rounding, counted, ends, finite, region_text, significant
 from harness.reports.provenance import Facts, facts
 from harness.reports.sketch import Sketch
 from harness.reports.text import Reason

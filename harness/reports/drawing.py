@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from harness.readable import finite, significant
 from harness.reports.labels import GAP, place_labels
-from harness.reports.numbers import finite, significant
 from harness.reports.text import one_line, shortened
 from harness.results import Figure, Series
 

@@ -6,6 +6,7 @@ No recorded reason is quoted: those speak to whoever runs the harness, and may n
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from harness.readable import Rounding, counted, finite, region_text
 from harness.reports.answers import unmet_preconditions
 from harness.reports.check_plots import check_plots
 from harness.reports.check_view import (
@@ -14,7 +15,6 @@ from harness.reports.check_view import (
     variants_sentence,
     without_misleading_numbers,
 )
-from harness.reports.numbers import Rounding, counted, finite, region_text
 from harness.reports.sketch import Sketch
 from harness.reports.wording import PRECONDITIONS, alteration, tally
 from harness.results import CheckResult, ClaimResult, Fidelity

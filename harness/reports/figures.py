@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.results import Figure
 
-DRAWING_CODE = ("drawing.py", "labels.py", "numbers.py", "text.py")
+DRAWING_CODE = ("drawing.py", "labels.py", "text.py", "../readable.py")
 
 
 def panel_names(figure: Figure) -> list[str | None]:
@@ -26,5 +26,5 @@ def panel_svg(figure: Figure, panel: str | None, earlier: Path | None) -> bytes:
 def _stamp(figure: Figure, panel: str | None) -> bytes:
     digest = hashlib.sha256(ascii((figure, panel, version("matplotlib"))).encode())
     for name in DRAWING_CODE:
-        digest.update(Path(__file__).with_name(name).read_bytes())
+        digest.update((Path(__file__).parent / name).read_bytes())
     return f"<!-- {digest.hexdigest()[:32]} -->\n".encode()

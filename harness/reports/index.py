@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from harness.readable import counted
 from harness.reports.check_view import check_sentence
-from harness.reports.numbers import counted
 from harness.reports.sketch import Sketch
 from harness.reports.status_badge import status_badge
 from harness.reports.templating import filled

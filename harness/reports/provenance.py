@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from harness.reports.numbers import significant
+from harness.readable import significant
 from harness.results import ExperimentRecord, Results
 
 Facts = list[tuple[str, str]]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from harness.readable import counted
 from harness.reports.answers import STANDINGS, Weighed
 from harness.reports.audit_view import audit_sentence
 from harness.reports.evidence import SCOPES, Line, claim_outcome, sentence
-from harness.reports.numbers import counted
 from harness.reports.recommendation import PREAMBLE, RULE, Recommendation
 from harness.reports.referee_comments import Item, comment_items
 from harness.reports.wording import FINDINGS, alteration, tally

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from harness.readable import ends, finite, margins
 from harness.reports.axis import Axis
-from harness.reports.numbers import ends, finite, margins
 from harness.results import Interval, Region
 
 GOLDEN_RATIO = 0.618034  # its multiples spread dots evenly, with no random stream

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from harness.readable import ends, finite, margins
 from harness.reports.axis import Axis
-from harness.reports.numbers import ends, finite, margins
 from harness.reports.sketch import Sketch
 from harness.results import Part, Region
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from harness.readable import counted, finite
 from harness.reports.audit_view import AuditRow, audit_rows, audit_sentence
 from harness.reports.check_view import CheckView, Role, check_view
 from harness.reports.figures import panel_names
-from harness.reports.numbers import counted, finite
 from harness.reports.provenance import Facts, ProvenanceView, facts, jobs_text, provenance_view
 from harness.reports.text import WEB_ADDRESS, Reason, printable, slug
 from harness.reports.wording import (

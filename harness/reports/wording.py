@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from harness.readable import SCOPES
 from harness.results import ClaimResult, Fidelity, Verdict
 
 FINDINGS: tuple[Verdict, ...] = ("pass", "fail", "inconclusive")
@@ -19,10 +20,6 @@ FIDELITIES: dict[Fidelity | None, str] = {
     "reduced": "reduced",
     "stand-in": "stand-in",
     None: "not run",
-}
-SCOPES: dict[Fidelity | None, str] = {
-    "reduced": " at this reduced scale",
-    "stand-in": " on this stand-in",
 }
 READINGS: dict[Verdict, str] = {
     "pass": "holds{scope}",

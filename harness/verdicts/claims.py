@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from harness.claims.origins import Origin, fidelity_of
 from harness.claims.study import ScaledClaim
 from harness.errors import listing
-from harness.reports.wording import SCOPES
+from harness.readable import SCOPES
 from harness.results import CheckResult, ClaimResult, Deviation, Verdict
 from harness.verdicts.checks import Judged, View, judge_check
 

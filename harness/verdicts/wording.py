@@ -5,7 +5,7 @@ from collections.abc import Collection
 from harness.claims.checks import Estimate
 from harness.claims.filters import describe, level_text
 from harness.claims.queries import Query, Tree, queries
-from harness.reports.numbers import region_text
+from harness.readable import region_text
 from harness.results import Region
 from harness.verdicts.rule import Ends, judge
 

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from harness.readable import MINUS
 from harness.reports import drawing
 from harness.reports.labels import CHARACTER_WIDTH, GAP, place_labels
-from harness.reports.numbers import MINUS
 from harness.reports.render import render
 from harness.results import Series
 from tests.reports.records import claim, figure, results

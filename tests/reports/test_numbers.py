@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from harness.reports.numbers import MINUS, Rounding, region_text
+from harness.readable import MINUS, Rounding, region_text
 from harness.results import Region
 
 NUMBERS = st.floats(-1e300, 1e300, allow_subnormal=False)

@@ -1,4 +1,4 @@
-"""Numbers as a reader sees them: rounded, but never across a margin."""
+"""Results as a reader sees them: rounded, but never across a margin, and with their scope."""
 
 import math
 from collections.abc import Iterable
@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from harness.results import Interval, Region
+from harness.results import Fidelity, Interval, Region
 
 MINUS = "\N{MINUS SIGN}"
 UNDEFINED = "undefined"
 DIGITS_WITHOUT_INTERVAL = 4
 MOST_DIGITS = 7  # an interval narrower than this is rounding noise
+SCOPES: dict[Fidelity | None, str] = {
+    "reduced": " at this reduced scale",
+    "stand-in": " on this stand-in",
+}
 
 
 def finite(values: Iterable[float | None]) -> list[float]:
