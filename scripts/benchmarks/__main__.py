@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from harness.running.hardware import describe_hardware
-from scripts.benchmarks.timing import cases_of, peak_gflops, time_side
+from scripts.benchmarks.timing import outlines, peak_gflops, time_side
 
 ROWS = (
     "mlp_training",
@@ -32,14 +32,6 @@ def apart(function: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def outlines(name: str) -> list[dict[str, Any]]:
-    return [
-        {key: getattr(case, key) for key in ("work", "size", "beside", "tolerance")}
-        | {"gflop": case.necessary_gflop and case.necessary_gflop()}
-        for case in cases_of(name)
-    ]
-
-
 def measure(name: str, peak: float) -> Iterator[dict[str, Any]]:
     for place, row in enumerate(apart(outlines, name)):
         ours = apart(time_side, name, place, "harness")
@@ -50,7 +42,7 @@ def measure(name: str, peak: float) -> Iterator[dict[str, Any]]:
             difference = float(np.abs(np.subtract(ours.numbers, theirs.numbers)).max())
             row |= {"baseline_seconds": theirs.seconds, "baseline_peak_mb": theirs.peak_mb}
             row |= {"ratio": theirs.seconds / ours.seconds, "difference": difference}
-            row["agrees"] = difference <= row["tolerance"]
+            row["agrees"] = bool(difference <= row["tolerance"])
         yield row
 
 

@@ -19,20 +19,24 @@ PIXELS, CLASSES, RUNS = 784, 10, 2
 
 
 def cases() -> Iterator[Case]:
-    for images, steps in ((6000, 1000), (60_000, 200)):
-        # The paper's raw pixels amplify rounding too fast for two trainings to be compared.
+    # At the paper's rate, raw pixels amplify rounding too fast for two trainings to be compared.
+    for images, steps, pixels, rate in [
+        (6000, 1000, "raw", 1e-6),
+        (60_000, 400, "raw", 1e-6),
+        (60_000, 200, "standardised", 0.01),
+    ]:
         parameters = {
             "dataset": "ylecun/mnist",
             "images": images,
             "models": {"ReLU2-Neg": {"output": "relu", "negated": True}},
-            "pixels": ["standardised"],
-            "rates": [0.01],
+            "pixels": [pixels],
+            "rates": [rate],
             "steps": steps,
             "seeds": RUNS,
         }
         yield Case(
             work="MNIST training",
-            size=f"{images:,} images, {RUNS} runs of {steps:,} steps",
+            size=f"{images:,} {pixels} images, {RUNS} runs of {steps:,} steps",
             harness=partial(_harness, parameters),
             beside="PyTorch autograd loop",
             baseline=partial(_baseline, parameters),
@@ -50,7 +54,7 @@ def _baseline(parameters: dict[str, Any]) -> Work:
     folder = os.environ.get("HARNESS_DATA_DIR")
     images = DirectContext(folder and Path(folder)).output(jobs[0].images).artefacts
     pixels, targets = images["train_pixels"], torch.tensor(images["train_targets"])
-    inputs = plain_inputs(pixels, pixels, "standardised")
+    inputs = plain_inputs(pixels, pixels, jobs[0].run.pixels)
 
     def loss(run: Any) -> float:
         start = initial_weights(run.architecture, PIXELS, CLASSES, run_stream(run, "weights"))

@@ -23,6 +23,14 @@ def cases_of(name: str) -> list[Case]:
     return list(importlib.import_module(f"scripts.benchmarks.{name}").cases())
 
 
+def outlines(name: str) -> list[dict[str, Any]]:
+    return [
+        {key: getattr(case, key) for key in ("work", "size", "beside", "tolerance")}
+        | {"gflop": case.necessary_gflop and case.necessary_gflop()}
+        for case in cases_of(name)
+    ]
+
+
 def best_of(work: Work, *, once: bool = False) -> tuple[Any, float]:
     timings: list[float] = []
     while not timings or (not once and sum(timings) < ENOUGH_SECONDS):
