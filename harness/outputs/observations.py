@@ -27,8 +27,16 @@ def encode_observations(table: Table, columns: Collection[str] | None = None) ->
     about = json.dumps({"declared": declared or None, **reading})
     data = table.data if columns is None else table.data.select(sorted(columns))
     sink = pa.BufferOutputStream()
+    # Measured numbers seldom repeat, and compress best with like bytes together.
+    measured = [
+        name for name, c in (table.declared or {}).items() if (c.role, c.type) == ("measure", float)
+    ]
     pyarrow.parquet.write_table(
-        data.replace_schema_metadata({_KEY: about}), sink, compression="zstd"
+        data.replace_schema_metadata({_KEY: about}),
+        sink,
+        compression="zstd",
+        use_dictionary=[name for name in data.column_names if name not in measured],
+        use_byte_stream_split=measured,
     )
     return bytes(sink.getvalue())
 
