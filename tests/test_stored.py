@@ -37,3 +37,12 @@ def test_a_locked_claim_file_stays_locked_and_keeps_its_verdict(project):
 
 def test_saved_verdicts_can_be_recomputed():
     assert harness.verify(FORMAT_1 / "results") == {FORMAT_1 / "results" / "sleep": []}
+
+
+@pytest.mark.parametrize("folder", ["reports", "reports/quick"])
+def test_the_published_reports_follow_from_their_rows_and_the_shipped_claims(folder):
+    problems = harness.verify(ROOT / folder)
+    for claim_file in (ROOT / "claims").glob("*.yaml"):
+        published = ROOT / folder / claim_file.stem
+        assert problems[published] == []
+        assert (published / "claim-file.yaml").read_bytes() == claim_file.read_bytes()
