@@ -8,6 +8,7 @@ from typing import Any
 
 from harness import registry
 from harness.claims.checks import Scale
+from harness.claims.filters import readings
 from harness.claims.own_code import OwnCode, own_jobs
 from harness.claims.parsing import parse
 from harness.claims.queries import Query
@@ -118,10 +119,15 @@ def _short_of(
 ) -> Iterator[Departure]:
     """What only the `paper` scale sets is a departure at the others, though none declares it."""
     for key, value in paper.values.items():
-        if key not in declared and values.get(key) != value:
+        if key not in declared and not _same(values.get(key), value):
             text = f"`{key}` is {values.get(key, 'unset')}, where the paper has {value}."
             is_size = isinstance(value, str) and value.isdecimal()
             yield Departure(reduced=text) if is_size else Departure(stand_in=text)
+
+
+def _same(one: Any, other: Any) -> bool:
+    are_texts = isinstance(one, str) and isinstance(other, str)
+    return bool(readings(one) & readings(other)) if are_texts else one == other
 
 
 def _departures(file: ClaimFile, scale: Scale) -> Iterator[tuple[Departure, KeyPath]]:

@@ -48,7 +48,7 @@ def estimate(
         return Estimate(value, dict.fromkeys(alphas, (value, value)), units, name)
     intervals = {alpha: _interval(node, value, alpha) for alpha in alphas}
     is_mean = not node.denominators and all(term.statistic == "mean" for term in terms)
-    if method == "default" and is_mean:
+    if method == "default" and design == "simple" and is_mean:
         intervals = {
             alpha: with_unseen_collapse(ends, value, node.limits, units, alpha)
             for alpha, ends in intervals.items()

@@ -23,7 +23,7 @@ class Absence:
     spoilt: Mapping[Selection, Mask]  # the rows of the units that it leaves incomplete
 
 
-def absent_seeds(side: Selection, table: Table) -> Iterator[Absence]:
+def absent_seeds(side: Selection, sides: Sequence[Selection], table: Table) -> Iterator[Absence]:
     """Runs of a user's code that gave other rows, but none that the filter keeps."""
     if "seed" not in table.labels or "seed" not in side.query.units:
         return
@@ -33,11 +33,16 @@ def absent_seeds(side: Selection, table: Table) -> Iterator[Absence]:
     planned = np.isin(arms, arms[side.rows]) & (table.numbers(LOOK_COLUMN) <= (side.look or np.inf))
     if kept := side.query.where.get("seed"):
         planned &= np.array(list(map(kept.keeps, seeds.levels)))[seeds.codes]
+    partners = [other for other in sides if other.query.experiment == side.query.experiment]
+    for other in partners:
+        # Sides with no run in common divide the runs between them.
+        if not np.isin(runs[other.rows], runs[side.rows]).any():
+            planned &= ~np.isin(runs, runs[other.rows])
     if len(lost := np.flatnonzero(planned & ~np.isin(runs, runs[side.rows]))):
         names = [level_text(seeds.levels[code]) for code in np.unique(seeds.codes[lost])]
-        spoilt = np.isin(seeds.codes[side.rows], seeds.codes[lost])
+        spoilt = {each: np.isin(seeds.codes[each.rows], seeds.codes[lost]) for each in partners}
         text = f"The filter keeps no row from seed {listing(names)}"
-        yield Absence(len(np.unique(runs[lost])), text, {side: spoilt})
+        yield Absence(len(np.unique(runs[lost])), text, spoilt)
 
 
 def absent_levels(

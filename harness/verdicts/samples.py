@@ -53,7 +53,12 @@ def gather(
         return Evidence(None, {}, rows, 0, "One side has no rows.")
     for side in sides:
         require_pooled(side.selection.query, side.table, side.selection.rows, cells(side.units))
-    _require_matched(check, selected, sides)
+    absences: list[Absence] = []
+    for side in sides:
+        partners = [each.selection for each in sides if each.group == side.group]
+        absences += absent_seeds(side.selection, partners, side.table)
+    if not absences or len({side.selection.query.experiment for side in sides}) > 1:
+        _require_matched(check, selected, sides)
 
     values = {side: _values(check, side, at) for side in sides}
     covariates = {side: _column(check, side, check.covariate) for side in sides if check.covariate}
@@ -65,7 +70,8 @@ def gather(
         fix = "Mend them, or declare `missing: drop` or a number to stand for them"
         obstacle = f"{missing} of {rows} values are missing or infinite. {fix}."
         return Evidence(None, {}, rows, missing, obstacle)
-    absences = _absences(usable, tables)
+    units = {side.selection: side.units for side in sides}
+    absences += absent_levels(units, {side.selection: usable[side] for side in sides}, tables)
     missing += sum(absence.count for absence in absences)
     if absences and check.missing != "drop":
         fix = "Supply those rows, narrow `where`, or leave such units out with `missing: drop`"
@@ -151,13 +157,6 @@ def _require_matched(check: Estimate, selected: Selected, sides: Sequence[_Side]
                     for row in side.selection.rows[mask][:5000]
                 ]
                 raise partial_overlap(selected.at, names, list(dict.fromkeys(unmatched)))
-
-
-def _absences(usable: Mapping[_Side, Mask], tables: Mapping[str, Table]) -> list[Absence]:
-    units = {side.selection: side.units for side in usable}
-    kept = {side.selection: ok for side, ok in usable.items()}
-    found = [each for side in usable for each in absent_seeds(side.selection, side.table)]
-    return [*found, *absent_levels(units, kept, tables)]
 
 
 def _drop_from_partners(sides: Sequence[_Side], usable: Mapping[_Side, Mask]) -> dict[_Side, Mask]:

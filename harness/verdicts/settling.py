@@ -35,16 +35,15 @@ def way_to_settle(check: Check, evidence: Evidence, found: Estimate, alpha: floa
         distance, reach = (math.sqrt(max(each**2 - fixed**2, 0)) for each in (distance, reach))
     total = units_to_settle(distance, reach, max(found.units, 2), alpha)
     if total is None:
-        return (
-            "The estimate is so near the margin that no practical number of units would settle it."
-        )
+        return "If the estimate holds, no practical number of units would settle it."
     more = int(float(f"{total - found.units:.2g}"))
     units = f"{more:,} more unit{'s' * (more > 1)}"
     if not stretched:
         return f"If the estimate holds, about {units} would settle it."
     unbounded = any(math.isinf(b) for sample in evidence.samples.values() for b in sample.bounds)
     hint = " Declaring `bounds` may shorten the interval." if unbounded else ""
-    return f"So few units leave room for outliers: it would take at least {units}.{hint}"
+    least = f"at least {units}" if more > 1 else "more units, though perhaps few"
+    return f"The interval allows for outliers. Settling it would take {least}.{hint}"
 
 
 def _printed_reach(check: Check, alpha: float) -> float:

@@ -13,7 +13,7 @@ from harness.tables.table import Table
 from harness.verdicts.looks import judge_study
 
 FILE = Path(__file__).parents[2] / "claims" / "gpt2-robustness.yaml"
-TEXTS = [f"text-{number}" for number in range(12)]
+TEXTS = [f"text-{number}" for number in range(20)]
 FAMILY = {"token-text": "token", "word-shuffle": "shuffle", "resegment": "char"}
 HEADS = {
     "named": ["L11H11", "L11H7", "L9H2"],

@@ -81,3 +81,28 @@ def test_seeds_that_gave_no_matching_row_are_missing(project):
     assert (declared.checks[0].units, declared.checks[0].missing) == (12, 6)
     assert (out_of_bounds.verdict, run.exit_code) == ("error", 3)
     assert "outside its bounds" in out_of_bounds.reason
+
+
+def test_a_lost_seed_takes_its_partner_along_and_sides_may_divide_the_seeds(project):
+    (project.folder / "probe.py").write_text("""
+def run(seed, arm):
+    split = "train" if (seed, arm) == (0, "a") else "test"
+    return {"split": split, "half": "xy"[seed % 2], "score": seed % 5 + (arm == "a") * (3 + seed)}
+""")
+    check = {"measure": "score", "unit": "seed", "expect": {"above": 0}, "method": "t"}
+    paired = check | {"where": {"split": "test"}, "difference": {"arm": ["a", "b"]}}
+    project.write(
+        {
+            "probe": {
+                "python": "probe.py:run",
+                "with": {"seeds": 6, "conditions": {"arm": ["a", "b"]}},
+            }
+        },
+        claim(paired, id="silent"),
+        claim(paired | {"missing": "drop"}, id="declared"),
+        claim(check | {"where": {"arm": "b"}, "difference": {"half": ["x", "y"]}}, id="halves"),
+    )
+    silent, declared, halves = (c.checks[0] for c in project.run(allow_code=True).papers[0].claims)
+    assert (silent.verdict, silent.missing) == ("inconclusive", 1)
+    assert (declared.estimate, declared.units) == (6, 5)
+    assert (halves.missing, halves.units) == (0, 3)

@@ -16,7 +16,7 @@ from harness.verdicts.claims import judge_claim
 
 FILE = Path(__file__).parents[2] / "claims" / "multilingual-svcca.yaml"
 STUDY = at_scale(*read_claim_file(FILE), "standard")
-ARTICLES = [f"article-{number}" for number in range(10)]
+ARTICLES = [f"article-{number}" for number in range(20)]
 # The appendix's result is the opposite of the one that the review asks for.
 CONTRARY = "token-divergence-vanishes-at-the-top"
 

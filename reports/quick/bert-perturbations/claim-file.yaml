@@ -142,7 +142,7 @@ claims:
       - {<<: *symbol-share, id: l2-positions-that-l1-picks, experiment: shifts, measure: picked_l1}
       - {<<: *symbol-share, id: l2-positions-that-linf-picks, experiment: shifts, measure: picked_linf}
     note: &other-search >-
-      This verdict hangs on a choice that the paper leaves open. The locked checks look for neighbours
+      The Pearson checks hang on a choice that the paper leaves open. The locked checks look for neighbours
       in the word table. A variant looks after LayerNorm, which reproduces the paper's example and
       its Pearson correlations, and so is probably what the paper did. It was added after the first
       verdict was seen, and decides nothing.
@@ -269,6 +269,8 @@ claims:
     statement: The distance rises to a peak near layer 9.
     source: Figure 3
     falsifier: It is no larger in layers 8 to 10 than in layers 4 to 7, or than in layer 11.
+    note: &in-figure-3 >-
+      The paper's Figure 3 shows this. A model tuned briefly, reading the ends of reviews, may differ.
     looks: *early-looks
     scales: *full
     preconditions: *accurate
@@ -452,6 +454,7 @@ claims:
     statement: The two least-shifting swaps move the hidden states less, and ranks 3 to 5 are alike.
     source: Section 3.3
     falsifier: Rank 1 or 2 moves them as far as ranks 3 to 5, or two of those differ by more than 8%.
+    note: *in-figure-3
     scales: *full
     preconditions: *accurate
     checks:

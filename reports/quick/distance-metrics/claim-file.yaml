@@ -255,7 +255,8 @@ claims:
       - {<<: *alike, id: gap, difference: {model: [ReLU, Abs]}}
     note: >-
       This tests that they are close. The paper's own claim is that t = 1.14 is not significant,
-      but its means and SDs give t = 6.16.
+      but its means and SDs give t = 6.16. Its gap is 0.38 on all the images, so a wider one on
+      fewer may come from the scale.
 
   - id: abs2-matches-abs
     statement: Abs2 matches the Abs baseline.
@@ -318,6 +319,7 @@ claims:
     note: >-
       ReLU2-Neg falls behind ReLU on few images with or without a bias, so its recovery is judged at
       the paper's scale only. The number of images was set for cost, after trial runs on other seeds.
+      The arms without a bias have more images, so a difference from them may come from the scale.
 
   - id: abs-has-no-dead-units
     statement: Abs networks have no dead units.
@@ -364,7 +366,9 @@ claims:
         each: model
         measure: negative_alphas
       - {<<: *coded, id: floored-outputs, measure: floored_outputs}
-    note: As coded, alpha is not squared. Where it turns negative, the output is not a distance.
+    note: >-
+      As coded, alpha is not squared. Where it turns negative, the output is not a distance. Few
+      images and steps weaken the baselines, which may enlarge the gain.
 
   - id: printed-offset-l2-beats-baselines
     statement: OffsetL2, as printed, is more accurate than the baseline with the same activation.
