@@ -31,7 +31,8 @@ def way_to_settle(check: Check, evidence: Evidence, found: Estimate, alpha: floa
         reach = plain_reach
     if fixed := _printed_reach(check, alpha):
         if distance <= fixed:
-            return "No number of units would settle it: the printed sample alone is too uncertain."
+            why = "the printed sample alone is too uncertain"
+            return f"If the estimate holds, no number of units would settle it: {why}."
         distance, reach = (math.sqrt(max(each**2 - fixed**2, 0)) for each in (distance, reach))
     total = units_to_settle(distance, reach, max(found.units, 2), alpha)
     if total is None:

@@ -14,7 +14,7 @@ def normal(count, mean, sd):
 
 def test_no_units_outweigh_an_uncertain_printed_sample(project):
     check = project.check(normal(400, 47.2, 12), printed=PRINTED, expect={"between": [-5, 5]})
-    assert "No number of units would settle it" in check.reason
+    assert "no number of units would settle it" in check.reason
 
 
 def test_the_units_asked_for_beside_a_printed_sample_do_settle_it(project):
