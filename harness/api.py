@@ -98,8 +98,8 @@ def run(
     paths, only = listed(paths), [only] if isinstance(only, str) else only
     studies = load_studies(paths, scale, only)
     data, store = _data_folder(data_dir), Store(cache_folder(cache), fresh=fresh)
-    before = None if baseline is None else _saved(baseline)
-    baselines = [file.parent.resolve() for file in result_files(Path(baseline))] if baseline else []
+    baselines = [] if baseline is None else result_files(Path(baseline))
+    before = None if baseline is None else [Results.load(file) for file in baselines]
     for paper in before or ():
         drift.require_scale(paper, scale)
     prepared = [(study, read_tables(study), read_lock(study.document.path)) for study in studies]
@@ -110,7 +110,7 @@ def run(
         folder = Path(out) / study.name
         require_ours(folder)
         require_same_paper(folder, study.file)
-        if folder.resolve() in baselines:
+        if any(file.parent.resolve() == folder.resolve() for file in baselines):
             message = "This run would overwrite its baseline. Copy that, or choose another --out."
             raise InputError(message, folder)
     code = [line for study in studies for line in code_to_run(study)]

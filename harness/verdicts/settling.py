@@ -5,6 +5,7 @@ import math
 from scipy import special
 
 from harness.claims.checks import Check
+from harness.readable import counted
 from harness.stats.estimands import Estimate
 from harness.stats.intervals import estimate
 from harness.stats.power import units_to_settle
@@ -38,7 +39,7 @@ def way_to_settle(check: Check, evidence: Evidence, found: Estimate, alpha: floa
     if total is None:
         return "If the estimate holds, no practical number of units would settle it."
     more = int(float(f"{total - found.units:.2g}"))
-    units = f"{more:,} more unit{'s' * (more > 1)}"
+    units = counted(more, "more unit")
     if not stretched:
         return f"If the estimate holds, about {units} would settle it."
     unbounded = any(math.isinf(b) for sample in evidence.samples.values() for b in sample.bounds)
