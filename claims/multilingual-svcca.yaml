@@ -597,7 +597,10 @@ claims:
     statement: Pairs into English and pairs out of English form separate groups.
     scales: *full
     falsifier: At the top of the encoder, one group's pairs are no nearer to each other than to the other's.
-    note: Pairs out of English share their text, so their half of this is nearly automatic.
+    note: >-
+      Pairs out of English share their text, so their half of this is nearly automatic. This first
+      read inconclusive, under an allowance for unseen collapses that left its check unable to fail.
+      That allowance was taken off crossed units after the result was seen.
     preconditions: [{<<: *t5-translates, experiment: flan-quality}]
     checks:
       - id: within-above-between

@@ -3,6 +3,7 @@ paper:
   title: Probing the Embedding Space of Transformers via Minimal Token Perturbations
   arxiv: "2506.18011"
 
+# Six claims got their `looks` after a quick result had been seen, and before a standard one was read.
 # As written, the experiments follow the paper. `scales`, at the end, cuts them down.
 experiments:
   shifts:

@@ -80,6 +80,7 @@ scales:
       reduced: ReLU2 and ReLU2-Neg, whose accuracy is lumpy, keep their 20 runs.
   standard:
     # A claim of 2, 3 or 4 checks on a bounded measure needs 11, 12 or 13 runs to fail narrowly.
+    # Those were raised from 10 after a quick result had been seen, and before a standard one was.
     - experiments: [raw]
       with: {images: 2000, seeds: 10}
       reduced: 2,000 training images, not 60,000, and 10 runs a model, not 20.

@@ -4,7 +4,8 @@ paper:
   arxiv: 2502.02103
 
 # The margins are those of claims/distance-metrics.yaml. The runs are as many as two cores can make
-# in 40 minutes, which is too few for the default interval.
+# in 40 minutes, which is too few for the default interval. This file was written after the standard
+# results had been seen, and leaves out that study's check of ReLU2's spread.
 experiments:
   raw:
     uses: mlp-training

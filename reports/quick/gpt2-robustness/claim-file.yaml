@@ -3,6 +3,7 @@ paper:
   title: How perturbations propagate through GPT-2
   url: https://github.com/emilyzfliu/decoding-robustness
 
+# The `looks` were added after a quick result had been seen, and before any standard run.
 # The authors' code makes the noise token-text, char and word-shuffle, compares position with
 # position, and ablates channels. Their text describes token, char and shuffle, and ablates heads.
 # Most claims come twice: as coded, and with that difference mended.
