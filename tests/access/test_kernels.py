@@ -5,9 +5,11 @@ import torch
 from torch import nn
 from torch.nn import functional
 from torch.testing import assert_close
+from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 from harness.access import kernels
+from harness.access.gelu import FrozenGeluLinear
 
 
 @pytest.fixture(params=["chosen", "torch"], autouse=True)
@@ -65,3 +67,9 @@ def test_a_frozen_network_can_be_trained_and_frozen_again():
         torch.optim.SGD(network.parameters(), lr=0.1, fused=True).step()
         network.requires_grad_(False)
     assert_close(fast(inputs), plain(inputs))
+
+
+def test_a_fused_gelu_matches_that_of_transformers():
+    inputs, weight, bias = 3 * torch.randn(20, 7), torch.randn(9, 7), torch.randn(9)
+    expected = NewGELUActivation()(functional.linear(inputs, weight, bias))
+    assert_close(FrozenGeluLinear(weight, bias)(inputs), expected)

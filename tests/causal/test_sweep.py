@@ -74,15 +74,19 @@ def test_texts_beyond_a_sliding_window_or_the_positions_are_refused(settings, ll
             table_of(NoiseResponse(**settings | change, noise={"token": [5]}))
 
 
-def test_a_shared_prefix_is_not_run_again_and_changes_nothing(models):
+def test_a_pass_resumed_after_a_shared_prefix_equals_a_whole_one(models):
     decoder = Decoder(load_model(tiny_models.source_of(models["llama"]), "causal"))
     (clean,) = decoder.trace([[5, 6, 7, 8, 9]])
-    sequences = [[5, 6, 7, 20, 21, 22], [5, 6], [30, 6, 7], [5, 6, 7, 8, 9]]
-    resumed = decoder.trace(sequences, clean)
-    assert [trace.shared for trace in resumed] == [3, 1, 0, 4]
-    for short, whole in zip(resumed, decoder.trace(sequences), strict=True):
-        torch.testing.assert_close(short.layers, whole.layers, atol=5e-5, rtol=0)
-        torch.testing.assert_close(short.final, whole.final, atol=5e-5, rtol=0)
+    sequences, starts = [[5, 6, 7, 20, 21, 22], [5, 6], [30, 6, 7], [5, 6, 7, 8, 9]], [3, 1, 0, 4]
+    suffixes = [ids[start:] for ids, start in zip(sequences, starts, strict=True)]
+    layers = []
+    final = decoder.resume(suffixes, starts, clean, layers.append)
+    wholes = list(zip(decoder.trace(sequences), starts, strict=True))
+    expected = torch.cat([whole.final[start:] for whole, start in wholes])
+    torch.testing.assert_close(final, expected, atol=5e-5, rtol=0)
+    for layer in range(decoder.layers):
+        expected = torch.cat([whole.layers[layer].entropy[start:] for whole, start in wholes])
+        torch.testing.assert_close(layers[layer].entropy, expected, atol=5e-5, rtol=0)
 
 
 def test_level_0_gives_no_divergence_and_every_other_level_some(settings):

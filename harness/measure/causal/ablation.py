@@ -1,20 +1,22 @@
 """How far clean and noisy outputs lie apart, with one head ablated in both passes and without."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from harness.access.batches import length_groups
 from harness.access.sampling import stream
 from harness.jobs import Context, ExperimentError, Output
 from harness.measure.causal import passages
-from harness.measure.causal.decoder import Decoder, decoder_of
+from harness.measure.causal.decoder import Cut, Decoder, decoder_of, spans_of
 from harness.measure.causal.jobs import HeadAblation, Method, NamedHead, Noise, SteepHead
 from harness.measure.causal.noise import Passage
-from harness.measure.causal.predictions import predict, same_places
+from harness.measure.causal.pairs import RowPairs
+from harness.measure.causal.predictions import predict
 from harness.measure.causal.tables import GAPS, mean_slopes
 
 Ablation = tuple[NamedHead, Method]
@@ -55,30 +57,42 @@ def distances(
     """Those of the intact model, under None, and then of each ablation under its own noises."""
     every = list(dict.fromkeys(noise for noises in plan.values() for noise in noises))
     versions = [passage.ids, *(passage.perturb(noise).ids for noise in every)]
-    traces = decoder.trace([ids[:-1] for ids in versions])
-    yield None, _compare(decoder, passage, every, [trace.final for trace in traces])
-    noisy = dict(zip(every, traces[1:], strict=True))
-    for ablation, noises in plan.items():
-        finals = decoder.ablated([traces[0], *(noisy[noise] for noise in noises)], *ablation)
-        yield ablation, _compare(decoder, passage, noises, finals)
+    clean, *others = decoder.trace([ids[:-1] for ids in versions])
+    (intact,) = _compare(decoder, passage, [(clean.final, [trace.final for trace in others])])
+    yield None, dict(zip(every, intact, strict=True))
+    noisy, ablations = dict(zip(every, others, strict=True)), list(plan)
+    rows = [len(clean.ids) * (1 + len(noises)) for noises in plan.values()]
+    for group in length_groups(rows):
+        batch = {ablations[place]: plan[ablations[place]] for place in group}
+        cuts = [
+            Cut(trace, *ablation)
+            for ablation, noises in batch.items()
+            for trace in (clean, *(noisy[noise] for noise in noises))
+        ]
+        finals = iter(decoder.ablated(cuts))
+        sets = [(next(finals), [next(finals) for _ in noises]) for noises in batch.values()]
+        for ablation, found in zip(batch, _compare(decoder, passage, sets), strict=True):
+            yield ablation, dict(zip(batch[ablation], found, strict=True))
 
 
 def _compare(
-    decoder: Decoder, passage: Passage, noises: Sequence[Noise], finals: Sequence[Tensor]
-) -> dict[Noise, Distances]:
-    """`finals` are the clean text's final states, then those under each noise."""
-    sizes = [len(final) for final in finals]
-    spans = list(pairwise([0, *accumulate(sizes)]))[1:]
+    decoder: Decoder, passage: Passage, sets: Sequence[tuple[Tensor, Sequence[Tensor]]]
+) -> list[list[Distances]]:
+    """Each set has a clean text's final states, and those under some noises."""
+    finals = [clean for clean, _ in sets] + [final for _, noisy in sets for final in noisy]
+    spans = spans_of(list(map(len, finals)))
+    cleans = [own for own, (_, noisy) in zip(spans, sets, strict=False) for _ in noisy]
+    sides = list(zip(cleans, spans[len(sets) :], strict=True))
     pairs = [
-        [(i, start + j) for i, j in same_places(sizes[0], stop - start)] for start, stop in spans
+        list(zip(range(a.start, a.stop), range(b.start, b.stop), strict=False)) for a, b in sides
     ]
-    found = predict(decoder.output.slabs(torch.cat(list(finals))), list(chain(*pairs)))
-    kls = np.split(found.kl, np.cumsum([len(each) for each in pairs[:-1]], dtype=int))
-    clean = found.best[: sizes[0]]
-    return {
-        noise: np.array([passage.token_divergence(clean, found.best[start:stop]), kl.mean()])
-        for noise, (start, stop), kl in zip(noises, spans, kls, strict=True)
-    }
+    rows = RowPairs(list(chain(*pairs)), cleans[-1].stop, spans[-1].stop, decoder.device)
+    found = predict(decoder.output.slabs(torch.cat(finals)), rows)
+    measured = (
+        np.array([passage.token_divergence(found.best[a], found.best[b]), found.kl[its].mean()])
+        for (a, b), its in zip(sides, spans_of(list(map(len, pairs))), strict=True)
+    )
+    return [[next(measured) for _ in noisy] for _, noisy in sets]
 
 
 def _resolve(job: HeadAblation, decoder: Decoder, context: Context) -> NamedHead:

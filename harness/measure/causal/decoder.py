@@ -3,19 +3,24 @@
 The tokens of several sequences are stacked as rows of one matrix, so nothing is ever padded.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import torch
-from rapidfuzz.distance import Prefix
 from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
 
 from harness.access.models import LoadedModel
 from harness.measure.causal.jobs import Method, NamedHead
 from harness.measure.causal.layouts import layout_of
 from harness.measure.causal.predictions import OutputLayer
+
+# glibc hands free memory back to the system beyond twice the largest block that was ever freed, up
+# to 32 MiB (see mallopt). Freeing such a block once saves each layer from faulting its pages in.
+HEAP_BYTES = 31 << 20
 
 
 class LayerTrace(NamedTuple):
@@ -31,18 +36,21 @@ class LayerTrace(NamedTuple):
 @dataclass(frozen=True)
 class Trace:
     ids: Sequence[int]
-    shared: int  # leading positions that were taken from the clean pass
     layers: Sequence[LayerTrace]
     final: Tensor  # after the last norm
 
-    @property
-    def states(self) -> list[Tensor]:
-        """As transformers numbers its hidden states."""
-        return [*(layer.state for layer in self.layers), self.final]
+
+class Cut(NamedTuple):
+    """A pass to be made again with one head ablated."""
+
+    trace: Trace
+    head: NamedHead
+    method: Method
 
 
 class Decoder:
     def __init__(self, model: LoadedModel) -> None:
+        torch.empty(HEAP_BYTES, dtype=torch.uint8)
         self.layout = layout_of(model)
         self.device = model.device
         self.layers: int = model.network.config.num_hidden_layers
@@ -50,52 +58,73 @@ class Decoder:
         self.output = OutputLayer(model.network.get_output_embeddings().weight)
 
     @torch.inference_mode()
-    def trace(self, sequences: Sequence[Sequence[int]], clean: Trace | None = None) -> list[Trace]:
-        """A full pass of each sequence. What it has in common with `clean` is not run again."""
-        starts = [Prefix.similarity(ids[:-1], clean.ids) if clean else 0 for ids in sequences]
-        suffixes = [ids[start:] for ids, start in zip(sequences, starts, strict=True)]
+    def trace(self, sequences: Sequence[Sequence[int]]) -> list[Trace]:
+        """A full pass of each sequence, with all that another needs to resume from it."""
+        layers: list[LayerTrace] = []
+        final = self.resume(sequences, [0] * len(sequences), None, layers.append)
+        return [
+            Trace(ids, [LayerTrace(*(part[own] for part in each)) for each in layers], final[own])
+            for ids, own in zip(sequences, spans_of(list(map(len, sequences))), strict=True)
+        ]
+
+    @torch.inference_mode()
+    def resume(
+        self,
+        suffixes: Sequence[Sequence[int]],
+        starts: Sequence[int],
+        clean: Trace | None,
+        watch: Callable[[LayerTrace], None],
+    ) -> Tensor:
+        """The final states of suffixes, each of which follows `clean` up to its start.
+
+        `watch` is shown each layer in turn, with the suffixes' rows stacked as in the result.
+        """
         sizes = [len(suffix) for suffix in suffixes]
         positions = self._positions(starts, sizes)
         ids = torch.tensor([token for suffix in suffixes for token in suffix], device=self.device)
         state = self.layout.embed(ids, positions)
-        traced: list[list[LayerTrace]] = [[] for _ in sequences]
         for layer in range(self.layers):
-            parts = (state, *self.layout.project(layer, state, positions))
-            rows = zip(starts, traced, *(part.split(sizes) for part in parts), strict=True)
-            outputs = []
-            for start, layers, *own in rows:
-                layers.append(_traced_layer(own, clean.layers[layer] if clean else None, start))
-                outputs.append(layers[-1].heads[start:])
-            state = self._finish_layer(layer, state, self.layout.merge(layer, torch.cat(outputs)))
-        finals = self.layout.final_norm(state).split(sizes)
-        return [
-            Trace(sequence, start, layers, _joined(clean.final, start, final) if clean else final)
-            for sequence, start, layers, final in zip(
-                sequences, starts, traced, finals, strict=True
-            )
-        ]
+            queries, keys, values = self.layout.project(layer, state, positions)
+            earlier = clean.layers[layer] if clean else None
+            attended = [
+                _attend(queries[own], keys[own], values[own], earlier, start)
+                for start, own in zip(starts, spans_of(sizes), strict=True)
+            ]
+            outputs, entropies = zip(*attended, strict=True)
+            heads = torch.cat(outputs).flatten(1)
+            watch(LayerTrace(state, keys, values, heads, torch.cat(entropies)))
+            state = self._finish_layer(layer, state, self.layout.merge(layer, heads))
+        return self.layout.final_norm(state)
 
     @torch.inference_mode()
-    def ablated(self, traces: Sequence[Trace], head: NamedHead, method: Method) -> Sequence[Tensor]:
-        """The final states of each pass under an ablation, resumed from the head's own layer."""
-        sizes = [len(trace.ids) for trace in traces]
+    def ablated(self, cuts: Sequence[Cut]) -> list[Tensor]:
+        """The final states of each pass. It joins the batch at its head's own layer."""
+        order = sorted(range(len(cuts)), key=lambda place: cuts[place].head.layer)
+        sizes = [len(cuts[place].trace.ids) for place in order]
+        spans = dict(zip(order, spans_of(sizes), strict=True))
         positions = self._positions([0] * len(sizes), sizes)
-        state = torch.cat([trace.layers[head.layer].state for trace in traces])
-        heads = torch.cat([trace.layers[head.layer].heads for trace in traces])
-        if method == "head":
-            heads.chunk(self.heads, dim=1)[head.index].zero_()
-        update = self.layout.merge(head.layer, heads)
-        if method == "channels":
-            update.tensor_split(self.heads, dim=1)[head.index].zero_()
-        state = self._finish_layer(head.layer, state, update)
-        for layer in range(head.layer + 1, self.layers):
-            parts = (part.split(sizes) for part in self.layout.project(layer, state, positions))
-            outputs = [
-                _mix(_scores(queries, keys).softmax(-1), values)
-                for queries, keys, values in zip(*parts, strict=True)
-            ]
-            state = self._finish_layer(layer, state, self.layout.merge(layer, torch.cat(outputs)))
-        return self.layout.final_norm(state).split(sizes)
+        states: list[Tensor] = []
+        for layer in range(cuts[order[0]].head.layer, self.layers):
+            outputs = []
+            if states:
+                parts = self.layout.project(layer, states[0], positions[: len(states[0])])
+                running = (spans[place] for place in order if cuts[place].head.layer < layer)
+                outputs = [_attend_unwatched(*(part[own] for part in parts)) for own in running]
+            joining = [place for place in order if cuts[place].head.layer == layer]
+            states += [cuts[place].trace.layers[layer].state for place in joining]
+            outputs += [cuts[place].trace.layers[layer].heads for place in joining]
+            zeroed = [(cuts[place], spans[place]) for place in joining]
+            heads = self._zeroed(torch.cat(outputs), zeroed, "head")
+            update = self._zeroed(self.layout.merge(layer, heads), zeroed, "channels")
+            states = [self._finish_layer(layer, torch.cat(states), update)]
+        final = self.layout.final_norm(states[0])
+        return [final[spans[place]] for place in range(len(cuts))]
+
+    def _zeroed(self, rows: Tensor, cuts: Sequence[tuple[Cut, slice]], method: Method) -> Tensor:
+        for cut, own in cuts:
+            if cut.method == method:
+                rows[own].tensor_split(self.heads, dim=1)[cut.head.index].zero_()
+        return rows
 
     def _finish_layer(self, layer: int, state: Tensor, attention_update: Tensor) -> Tensor:
         middle = attention_update.add_(state)
@@ -110,36 +139,34 @@ _decoders: WeakKeyDictionary[LoadedModel, Decoder] = WeakKeyDictionary()
 
 
 def decoder_of(model: LoadedModel) -> Decoder:
-    """Kept as long as its model, since it holds the repacked output layer."""
+    """Kept as long as its model, since it holds repacked weights."""
     if model not in _decoders:
         _decoders[model] = Decoder(model)
     return _decoders[model]
 
 
-def _traced_layer(own: Sequence[Tensor], clean: LayerTrace | None, start: int) -> LayerTrace:
-    state, queries, keys, values = own
-    if clean:
-        keys, values = _joined(clean.keys, start, keys), _joined(clean.values, start, values)
-    scores = _scores(queries, keys)
-    weights = scores.softmax(-1)
-    heads = _mix(weights, values)
-    entropy = -scores.log_softmax(-1).mul_(weights).sum(-1).T
-    if clean:
-        state = _joined(clean.state, start, state)
-        heads, entropy = _joined(clean.heads, start, heads), _joined(clean.entropy, start, entropy)
-    return LayerTrace(state, keys, values, heads, entropy)
+def spans_of(sizes: Sequence[int]) -> list[slice]:
+    """The rows of each of several stacked sequences."""
+    return [slice(*ends) for ends in pairwise([0, *accumulate(sizes)])]
 
 
-def _joined(clean: Tensor, start: int, own: Tensor) -> Tensor:
-    return torch.cat([clean[:start], own]) if start else own
-
-
-def _scores(queries: Tensor, keys: Tensor) -> Tensor:
-    """(heads, queries, keys), where the queries are those of the last positions."""
+def _attend(
+    queries: Tensor, keys: Tensor, values: Tensor, earlier: LayerTrace | None, start: int
+) -> tuple[Tensor, Tensor]:
+    """The heads' outputs and entropies, for positions that follow `start` earlier ones."""
+    if earlier and start:
+        keys = torch.cat([earlier.keys[:start], keys])
+        values = torch.cat([earlier.values[:start], values])
     # Finite, so that a masked key adds 0 to the entropy where infinity would add NaN.
-    future = queries.new_full((len(queries), len(keys)), -1e30).triu_(len(keys) - len(queries) + 1)
-    return torch.baddbmm(future, queries.transpose(0, 1), keys.permute(1, 2, 0))
+    future = queries.new_full((len(queries), len(keys)), -1e30).triu_(start + 1)
+    scores = torch.baddbmm(future, queries.transpose(0, 1), keys.permute(1, 2, 0))
+    weights = scores.softmax(-1)
+    entropy = torch.log_softmax(scores, -1, out=scores).mul_(weights).sum(-1).neg_()
+    return (weights @ values.transpose(0, 1)).transpose(0, 1), entropy.T
 
 
-def _mix(weights: Tensor, values: Tensor) -> Tensor:
-    return (weights @ values.transpose(0, 1)).transpose(0, 1).flatten(1)
+def _attend_unwatched(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    """The heads' outputs alone, for which torch has a faster kernel."""
+    queries, keys, values = (part.transpose(0, 1)[None] for part in (queries, keys, values))
+    heads = scaled_dot_product_attention(queries, keys, values, is_causal=True, scale=1)
+    return heads[0].transpose(0, 1).flatten(1)

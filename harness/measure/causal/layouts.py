@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
+from harness.access.gelu import FrozenGeluLinear
 from harness.access.models import LoadedModel
 from harness.jobs import ExperimentError
 
@@ -27,6 +28,8 @@ class Layout(Protocol):
 class Gpt2:
     def __init__(self, body: Any) -> None:
         self.body = body
+        widen = [block.mlp.c_fc for block in body.h]
+        self._with_gelu = [FrozenGeluLinear(each.weight.T, each.bias) for each in widen]
 
     def embed(self, ids: Tensor, positions: Tensor) -> Tensor:
         return self.body.wte(ids) + self.body.wpe(positions)
@@ -42,11 +45,10 @@ class Gpt2:
 
     def feed_forward(self, layer: int, state: Tensor) -> Tensor:
         block = self.body.h[layer]
-        inner = block.mlp.c_fc(block.ln_2(state))
-        # transformers spells this function out in eight steps, where torch has one kernel.
+        normed = block.ln_2(state)
         if self.body.config.activation_function == "gelu_new":
-            return block.mlp.c_proj(torch.ops.aten.gelu_(inner, approximate="tanh"))
-        return block.mlp.c_proj(block.mlp.act(inner))
+            return block.mlp.c_proj(self._with_gelu[layer](normed))
+        return block.mlp(normed)
 
     def final_norm(self, state: Tensor) -> Tensor:
         return self.body.ln_f(state)

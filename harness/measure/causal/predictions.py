@@ -10,19 +10,30 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from harness.access.kernels import FrozenLinear
+from harness.measure.causal.pairs import RowPairs
 
-SLAB_TOKENS = 2048
-PAIRS_IN_CACHE = 64
+SLAB_TOKENS = 1024
 
-Pair = tuple[int, int]  # a clean row and a noisy one
 Floats = NDArray[np.float64]
 
 
 class Slab(NamedTuple):
     top: Tensor  # each row's largest logit
-    shifted: Tensor  # logits minus `top`
-    weights: Tensor  # exp(shifted)
-    total: Tensor  # each row's sum of weights
+    log_total: Tensor  # of each row's exp(logits)
+    logs: Tensor  # log probabilities, given that the next token is in this slab
+
+
+class CleanSlab(NamedTuple):
+    """What the KL needs of a slab's clean rows."""
+
+    log_total: Tensor
+    shares: Tensor  # exp(logs)
+    mean_log: Tensor
+
+    @classmethod
+    def of(cls, slab: Slab, rows: int) -> "CleanSlab":
+        shares = slab.logs[:rows].exp()
+        return cls(slab.log_total[:rows], shares, torch.linalg.vecdot(shares, slab.logs[:rows]))
 
 
 @dataclass(frozen=True)
@@ -42,57 +53,42 @@ class OutputLayer:
     def slabs(self, final: Tensor) -> Iterator[Slab]:
         for part in self.parts:
             logits = part(final)
-            top = logits.amax(1)
-            logits -= top[:, None]
-            weights = logits.exp()
-            yield Slab(top, logits, weights, weights.sum(1))
+            top, first = logits.amax(1), logits[:, 0].double()
+            logs = torch.log_softmax(logits, 1, out=logits)
+            yield Slab(top, first - logs[:, 0], logs)
 
-    def losses(self, final: Tensor, log_totals: Floats, targets: Sequence[int]) -> Floats:
-        logits = torch.linalg.vecdot(final.double(), self.weight[list(targets)].double())
-        return log_totals - logits.cpu().numpy()
+    def logits(self, final: Tensor, targets: Sequence[int]) -> Floats:
+        """Of one token for each row."""
+        weights = self.weight[torch.tensor(targets, dtype=torch.long, device=final.device)]
+        return (final * weights).sum(1, dtype=torch.float64).cpu().numpy()
 
 
 @torch.inference_mode()
 def predict(
-    slabs: Iterable[Slab], pairs: Sequence[Pair] = (), clean: Sequence[Slab] | None = None
+    slabs: Iterable[Slab], pairs: RowPairs, clean: Sequence[CleanSlab] | None = None
 ) -> Prediction:
-    """The clean rows of `pairs` are those of `clean`, or by default among `slabs` themselves."""
-    first, second = torch.tensor(pairs, dtype=torch.long).reshape(-1, 2).T.contiguous()
-    rows, compared = [], []
+    """The clean rows of `pairs` are those of `clean`, or by default lead `slabs` themselves."""
+    noisy_totals, clean_totals, clean_means, noisy_means = [], [], [], []
     for number, slab in enumerate(slabs):
         if number == 0:
-            first, second = first.to(slab.top.device), second.to(slab.top.device)
-            top, best = slab.top, slab.shifted.argmax(1)
+            top, best = slab.top, slab.logs.argmax(1)
         else:
             # argmax is ten times slower than amax, and few rows peak in any one slab.
             ahead = (slab.top > top).nonzero()[:, 0]
-            best[ahead] = number * SLAB_TOKENS + slab.shifted.index_select(0, ahead).argmax(1)
+            best[ahead] = number * SLAB_TOKENS + slab.logs.index_select(0, ahead).argmax(1)
             top = torch.maximum(top, slab.top)
-        rows.append(torch.stack([slab.top, slab.total]))
-        reference = clean[number] if clean else slab
-        gaps = _weighted_gaps(reference, slab, first, second)
-        compared.append(torch.stack([reference.top[first], reference.total[first], gaps]))
-    tops, totals = torch.stack(rows, dim=1).double()
-    clean_tops, clean_totals, weighted_gaps = torch.stack(compared, dim=1).double()
-    log_totals = (tops + totals.log()).logsumexp(0)
-    # Within a slab, a log probability is the shifted logit plus that slab's offset.
-    offsets = (tops - log_totals)[:, second]
-    clean_offsets = clean_tops - (clean_tops + clean_totals.log()).logsumexp(0)
-    kl = (clean_offsets.exp() * (weighted_gaps + clean_totals * (clean_offsets - offsets))).sum(0)
+        reference = clean[number] if clean else CleanSlab.of(slab, pairs.clean_rows)
+        noisy_totals.append(slab.log_total)
+        clean_totals.append(reference.log_total)
+        clean_means.append(reference.mean_log)
+        noisy_means.append(pairs.dots(reference.shares, slab.logs))
+    # The chain rule: the KL of the choice of a slab, plus the expected KL within it.
+    totals = torch.stack(noisy_totals)
+    ours = torch.stack(clean_totals).log_softmax(0)[:, pairs.clean]
+    theirs = totals.log_softmax(0)[:, pairs.noisy]
+    within = torch.stack(clean_means)[:, pairs.clean] - torch.stack(noisy_means)
+    kl = (ours.exp() * (ours - theirs + within)).sum(0)
     # Rounding can leave two all but equal distributions just below zero.
-    return Prediction(best.tolist(), log_totals.cpu().numpy(), kl.clamp(min=0).cpu().numpy())
-
-
-def _weighted_gaps(clean: Slab, noisy: Slab, first: Tensor, second: Tensor) -> Tensor:
-    """For each pair of rows, the gaps between their shifted logits under the clean weights."""
-    size = PAIRS_IN_CACHE if first.is_cpu else max(len(first), 1)
-    sums = []
-    for ours, theirs in zip(first.split(size), second.split(size), strict=True):
-        gaps = clean.shifted.index_select(0, ours).sub_(noisy.shifted.index_select(0, theirs))
-        sums.append(gaps.mul_(clean.weights.index_select(0, ours)).sum(1))
-    return torch.cat(sums)
-
-
-def same_places(first: int, second: int) -> list[Pair]:
-    """The positions that two sequences of these lengths both have."""
-    return [(place, place) for place in range(min(first, second))]
+    return Prediction(
+        best.tolist(), totals.logsumexp(0).cpu().numpy(), kl.clamp(min=0).cpu().numpy()
+    )

@@ -1,23 +1,23 @@
 """One clean pass of each text, compared with a pass under every condition of noise."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from rapidfuzz.distance import Prefix
 
 from harness.access.batches import length_groups
 from harness.jobs import Context, Output
 from harness.measure.causal import passages
-from harness.measure.causal.decoder import Decoder, Trace, decoder_of
+from harness.measure.causal.decoder import Decoder, LayerTrace, decoder_of, spans_of
 from harness.measure.causal.jobs import Noise, NoisyPass
 from harness.measure.causal.noise import Passage, Perturbed
-from harness.measure.causal.predictions import Floats, Pair, predict, same_places
-
-# Enough rows for the matrix products, and few enough for a slab of logits to stay in the cache.
-TOKEN_BUDGET = 512
+from harness.measure.causal.pairs import Pair, RowPairs
+from harness.measure.causal.predictions import CleanSlab, Floats, predict
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,31 @@ def observe(
     for place, noise in enumerate(noises):
         perturbed = passage.perturb(noise)
         if perturbed.ids == passage.ids:
-            unchanged = replace(clean.trace, shared=len(clean.trace.ids))
-            yield place, clean.observation(perturbed, unchanged, [], np.empty(0), {})
+            nothing = np.empty((0, 2 + decoder.layers))
+            yield place, clean.observation(perturbed, clean.reading, [], nothing)
         else:
             changed.append((place, perturbed))
-    for group in length_groups([len(perturbed.ids) for _, perturbed in changed], TOKEN_BUDGET):
+    for group in length_groups([len(perturbed.ids) for _, perturbed in changed]):
         places, versions = zip(*(changed[member] for member in group), strict=True)
         yield from zip(places, clean.compare(versions), strict=True)
+
+
+class _Reading(NamedTuple):
+    """What a model made of each position of one sequence."""
+
+    best: list[int]
+    log_totals: Floats
+    final: torch.Tensor
+    entropy: torch.Tensor  # (positions, layers, heads)
+
+    def joined(self, start: int, other: "_Reading", own: slice) -> "_Reading":
+        """This one up to `start`, and then some rows of another."""
+        return _Reading(
+            self.best[:start] + other.best[own],
+            np.concatenate([self.log_totals[:start], other.log_totals[own]]),
+            torch.cat([self.final[:start], other.final[own]]),
+            torch.cat([self.entropy[:start], other.entropy[own]]),
+        )
 
 
 class _CleanPass:
@@ -73,91 +91,94 @@ class _CleanPass:
         self.decoder, self.passage = decoder, passage
         # The last token is only ever a target.
         (self.trace,) = decoder.trace([passage.ids[:-1]])
-        self.slabs = list(decoder.output.slabs(self.trace.final))
-        self.prediction = predict(self.slabs)
-        totals = self.prediction.log_totals
-        self.losses = decoder.output.losses(self.trace.final, totals, passage.ids[1:])
-        self.directions = _directions(self.trace)
+        self.rows = len(self.trace.ids)
+        slabs = list(decoder.output.slabs(self.trace.final))
+        self.slabs = [CleanSlab.of(slab, self.rows) for slab in slabs]
+        found = predict(slabs, RowPairs([], self.rows, self.rows, decoder.device), self.slabs)
+        entropy = torch.stack([layer.entropy for layer in self.trace.layers], dim=1)
+        self.reading = _Reading(found.best, found.log_totals, self.trace.final, entropy)
+        self.losses = self._losses(self.reading, passage.ids)
 
     def compare(self, versions: Sequence[Perturbed]) -> Iterator[Observation]:
-        traces = self.decoder.trace([version.ids[:-1] for version in versions], self.trace)
-        finals = [trace.final[trace.shared :] for trace in traces]
-        spans = list(pairwise([0, *accumulate(map(len, finals))]))
-        # For each version, its pairs of positions past the shared prefix, as pairs of stacked rows.
+        """What a version has in common with the clean text is not run again."""
+        starts = [Prefix.similarity(version.ids[:-2], self.trace.ids) for version in versions]
+        suffixes = [version.ids[start:-1] for version, start in zip(versions, starts, strict=True)]
+        spans = spans_of(list(map(len, suffixes)))
         wanted = [
-            {
-                (i, j): (i, start + j - trace.shared)
-                for i, j in chain(*_pairings(version))
-                if j >= trace.shared
-            }
-            for version, trace, (start, _) in zip(versions, traces, spans, strict=True)
+            [(i, j) for i, j in dict.fromkeys(chain(*_pairings(version))) if j >= start]
+            for version, start in zip(versions, starts, strict=True)
         ]
-        rows = [pair for pairs in wanted for pair in pairs.values()]
-        found = predict(self.decoder.output.slabs(torch.cat(finals)), rows, self.slabs)
-        kl = dict(zip(rows, found.kl, strict=True))
-        for version, trace, span, pairs in zip(versions, traces, spans, wanted, strict=True):
-            own = slice(*span)
-            own_kl = {pair: kl[stacked] for pair, stacked in pairs.items()}
-            yield self.observation(version, trace, found.best[own], found.log_totals[own], own_kl)
+        stacked = [
+            (i, own.start + j - start)
+            for pairs, own, start in zip(wanted, spans, starts, strict=True)
+            for i, j in pairs
+        ]
+        rows = RowPairs(stacked, self.rows, spans[-1].stop, self.decoder.device)
+        reading, compared = self._run(suffixes, starts, rows)
+        for member, its in enumerate(spans_of(list(map(len, wanted)))):
+            whole = self.reading.joined(starts[member], reading, spans[member])
+            yield self.observation(versions[member], whole, wanted[member], compared[its])
+
+    def _run(
+        self, suffixes: Sequence[Sequence[int]], starts: Sequence[int], rows: RowPairs
+    ) -> tuple[_Reading, Floats]:
+        """A reading of the stacked suffixes, and each pair's KL and cosines of hidden states."""
+        cosines: list[torch.Tensor] = []
+        entropies = []
+
+        def watch(layer: LayerTrace) -> None:
+            cosines.append(rows.cosines(self.trace.layers[len(cosines)].state, layer.state))
+            entropies.append(layer.entropy)
+
+        final = self.decoder.resume(suffixes, starts, self.trace, watch)
+        cosines.append(rows.cosines(self.trace.final, final))
+        found = predict(self.decoder.output.slabs(final), rows, self.slabs)
+        reading = _Reading(found.best, found.log_totals, final, torch.stack(entropies, dim=1))
+        return reading, np.column_stack([found.kl, torch.stack(cosines, dim=1).cpu().numpy()])
 
     def observation(
-        self,
-        perturbed: Perturbed,
-        trace: Trace,
-        own_best: Sequence[int],
-        own_log_totals: Floats,
-        own_kl: Mapping[Pair, float],
+        self, perturbed: Perturbed, reading: _Reading, pairs: Sequence[Pair], compared: Floats
     ) -> Observation:
-        """What is `own` starts after the shared prefix, where the clean pass's values hold."""
-        clean, passage = self.prediction, self.passage
-        best = [*clean.best[: trace.shared], *own_best]
-        log_totals = np.concatenate([clean.log_totals[: trace.shared], own_log_totals])
-        kl = dict.fromkeys(same_places(trace.shared, trace.shared), 0.0) | dict(own_kl)
-        losses = self.decoder.output.losses(trace.final, log_totals, perturbed.ids[1:])
+        """`compared` holds the KL, then the cosines, of the `pairs` past the shared prefix."""
+        clean, passage = self.reading, self.passage
+        losses = self._losses(reading, perturbed.ids)
         targets = [(i, j) for j, i in perturbed.untouched.items() if i > 0 and j > 0]
         rises = [losses[j - 1] - self.losses[i - 1] for i, j in targets]
-        by_place, aligned = _pairings(perturbed)
-        aligned_outputs = [clean.best[i] for i, _ in aligned], [best[j] for _, j in aligned]
+        pairings = _pairings(perturbed)
+        by_place, aligned = (_mean_of(chosen, pairs, compared) for chosen in pairings)
+        outputs = [clean.best[i] for i, _ in pairings[1]], [reading.best[j] for _, j in pairings[1]]
         behaviour = {
             "changed": perturbed.changed,
             "nll": losses.mean(),
             "nll_rise": losses.mean() - self.losses.mean(),
-            "untouched_nll_rise": _mean(rises),
-            "kl": _mean([kl[pair] for pair in by_place]),
-            "aligned_kl": _mean([kl[pair] for pair in aligned]),
+            "untouched_nll_rise": float(np.mean(rises)) if rises else np.nan,
+            "kl": by_place[0],
+            "aligned_kl": aligned[0],
             "input_divergence": perturbed.input_divergence,
             "aligned_input_divergence": passage.token_divergence(*perturbed.common_span),
-            "output_divergence": passage.token_divergence(clean.best, best),
+            "output_divergence": passage.token_divergence(clean.best, reading.best),
             "aligned_output_divergence": (
-                passage.token_divergence(*aligned_outputs) if aligned else np.nan
+                passage.token_divergence(*outputs) if pairings[1] else np.nan
             ),
         }
-        directions = _directions(trace)
-        similarity = [self._similarity(directions, chosen) for chosen in (by_place, aligned)]
-        entropy = torch.stack([layer.entropy.mean(0) for layer in trace.layers])
-        return Observation(behaviour, np.stack(similarity, axis=1), entropy.cpu().numpy())
+        similarity = np.column_stack([by_place[1:], aligned[1:]])
+        return Observation(behaviour, similarity, reading.entropy.mean(0).cpu().numpy())
 
-    def _similarity(self, directions: Sequence[torch.Tensor], pairs: Sequence[Pair]) -> Floats:
-        if not pairs:
-            return np.full(len(directions), np.nan)
-        first, second = torch.tensor(pairs, device=directions[0].device).T
-        means = [
-            (clean.index_select(0, first) * noisy.index_select(0, second)).sum(-1).mean()
-            for clean, noisy in zip(self.directions, directions, strict=True)
-        ]
-        return torch.stack(means).clamp(-1, 1).cpu().double().numpy()
+    def _losses(self, reading: _Reading, ids: Sequence[int]) -> Floats:
+        return reading.log_totals - self.decoder.output.logits(reading.final, ids[1:])
 
 
 def _pairings(perturbed: Perturbed) -> tuple[list[Pair], list[Pair]]:
     """The positions whose predictions are compared: place by place, and aligned."""
     clean, noisy = len(perturbed.clean_ids) - 1, len(perturbed.ids) - 1
     aligned = [(i, j) for j, i in perturbed.sources.items() if i < clean and j < noisy]
-    return same_places(clean, noisy), aligned
+    return [(place, place) for place in range(min(clean, noisy))], aligned
 
 
-def _directions(trace: Trace) -> list[torch.Tensor]:
-    return [torch.nn.functional.normalize(state, dim=-1) for state in trace.states]
-
-
-def _mean(values: Sequence[float]) -> float:
-    return float(np.mean(values)) if values else np.nan
+def _mean_of(chosen: Sequence[Pair], pairs: Sequence[Pair], compared: Floats) -> Floats:
+    """Chosen pairs that were not compared lie in the shared prefix: no KL, and cosines of 1."""
+    if not chosen:
+        return np.full(compared.shape[1], np.nan)
+    rows = {pair: row for row, pair in enumerate(pairs)}
+    with_alike = np.vstack([compared, np.arange(compared.shape[1]) > 0])
+    return with_alike[[rows.get(pair, -1) for pair in chosen]].mean(0)
