@@ -1,6 +1,7 @@
 """The `harness` command's arguments and exit codes. Each command is imported only when called."""
 
 import argparse
+import gc
 import pkgutil
 import signal
 import sys
@@ -93,6 +94,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # A cancelled CI job or batch job then stops the users' processes, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # At Python's default, collecting takes a fifth of a short command and frees nothing.
+        gc.set_threshold(50_000)
     options = vars(_parser().parse_args(argv))
     try:
         return int(pkgutil.resolve_name(options.pop("function"))(**options))

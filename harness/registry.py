@@ -3,6 +3,7 @@
 import importlib
 import importlib.metadata
 import pkgutil
+from functools import cache
 
 from harness import experiments
 from harness.experiment import Experiment
@@ -10,6 +11,7 @@ from harness.experiment import Experiment
 ENTRY_POINTS = "harness.experiments"
 
 
+@cache
 def built_in() -> list[str]:
     modules = pkgutil.iter_modules(experiments.__path__)
     return sorted(m.name.replace("_", "-") for m in modules if not m.name.startswith("_"))

@@ -10,7 +10,7 @@ from harness.claims.origins import Origin, units_needed
 from harness.claims.queries import Comparison, Query, Tree, queries
 from harness.claims.study import ScaledClaim, Study, located
 from harness.errors import ClaimError, KeyPath, listing, unknown
-from harness.experiment import Column
+from harness.experiment import Column, Experiment
 from harness.jobs import Level
 
 Labels = Mapping[str, Level]
@@ -74,8 +74,12 @@ def partial_overlap(at: KeyPath, unit: Sequence[str], unmatched: Sequence[str]) 
 
 def validate_declared(study: Study) -> None:
     with located(study.document):
+        asked_of = {query.experiment for claim in study.claims for query in claim.queries}
+        # Every experiment's settings are checked. Listing jobs is slow, so it waits for a need.
         declared = {
-            name: _Declaration(origin) for name, origin in study.origins.items() if origin.jobs
+            name: _Declaration(origin)
+            for name, origin in study.origins.items()
+            if (not isinstance(origin.parameters, Experiment) or name in asked_of) and origin.jobs
         }
         for claim in study.claims:
             for query in claim.queries:

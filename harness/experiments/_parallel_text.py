@@ -1,6 +1,7 @@
 """Parameters and columns shared by the experiments on parallel text."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
@@ -76,7 +77,7 @@ class OnParallelText(Experiment):
     def wanted_model(self) -> Model:
         return Model(self.model, self.revision)
 
-    @property
+    @cached_property
     def sample(self) -> Sentences:
         return Sentences(
             data=Data(self.dataset, self.config),
