@@ -12,6 +12,7 @@ from harness.atomic import write_files
 from harness.claims.schema import ClaimFile
 from harness.errors import InputError
 from harness.outputs.provenance import CLAIM_FILE_COPY
+from harness.reports.figures import Drawings
 from harness.reports.index import render_index
 from harness.reports.render import render
 from harness.results import HISTORY_FILE, RESULTS_FILE, PastRun, Results
@@ -50,10 +51,12 @@ def require_same_paper(folder: Path, file: ClaimFile) -> None:
         raise InputError(f"{found}. Choose another --out.", folder)
 
 
-def write_folder(out: Path, results: Results, files: Mapping[str, bytes]) -> None:
+def write_folder(
+    out: Path, results: Results, files: Mapping[str, bytes], drawings: Drawings
+) -> None:
     """`files` are the claim file and observations. Runs that share `out` take turns."""
     folder = out / results.name
-    contents = {**files, **render(results, earlier=folder)}
+    contents = {**files, **render(results, earlier=folder, kept=drawings)}
     out.mkdir(parents=True, exist_ok=True)
     with FileLock(out / ".lock"):
         before = saved_results(folder)

@@ -3,28 +3,45 @@
 import hashlib
 from importlib.metadata import version
 from pathlib import Path
+from typing import Protocol
 
 from harness.results import Figure
 
 DRAWING_CODE = ("drawing.py", "labels.py", "text.py", "../readable.py")
 
 
+class Drawings(Protocol):
+    """Somewhere to keep drawings between runs."""
+
+    def drawing(self, key: str) -> bytes | None: ...
+
+    def keep_drawing(self, key: str, svg: bytes) -> None: ...
+
+
 def panel_names(figure: Figure) -> list[str | None]:
     return list(dict.fromkeys(series.panel for series in figure.series if series.x))
 
 
-def panel_svg(figure: Figure, panel: str | None, earlier: Path | None) -> bytes:
-    """Reuse the file `earlier` if it is this very drawing: matplotlib is slow to load and run."""
-    stamp = _stamp(figure, panel)
+def panel_svg(
+    figure: Figure, panel: str | None, earlier: Path | None, kept: Drawings | None = None
+) -> bytes:
+    """matplotlib is slow to load and run, so this very drawing is looked for before it is made."""
+    key = _key(figure, panel)
+    stamp = f"<!-- {key[:32]} -->\n".encode()
     if earlier and earlier.is_file() and (svg := earlier.read_bytes()).endswith(stamp):
         return svg
+    if kept and (found := kept.drawing(key)):
+        return found
     from harness.reports.drawing import draw
 
-    return draw(figure, panel) + stamp
+    svg = draw(figure, panel) + stamp
+    if kept:
+        kept.keep_drawing(key, svg)
+    return svg
 
 
-def _stamp(figure: Figure, panel: str | None) -> bytes:
+def _key(figure: Figure, panel: str | None) -> str:
     digest = hashlib.sha256(ascii((figure, panel, version("matplotlib"))).encode())
     for name in DRAWING_CODE:
         digest.update((Path(__file__).parent / name).read_bytes())
-    return f"<!-- {digest.hexdigest()[:32]} -->\n".encode()
+    return digest.hexdigest()

@@ -43,7 +43,8 @@ class JobObserver:
 
     def jobs_of(self, name: str) -> list[Job]:
         """Those asked for so far, in the experiment's own order."""
-        return [job for job in self.study.origins[name].jobs if job in self._asked[name]]
+        asked = self._asked[name]
+        return [job for job in self.study.origins[name].jobs if job in asked] if asked else []
 
     def looks(self, claim: ScaledClaim) -> list[int]:
         needs = [(query, None) for asked in claim.checks for query in asked.queries]

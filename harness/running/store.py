@@ -1,4 +1,4 @@
-"""Finished jobs on disk, one file each."""
+"""Finished jobs and drawn figures on disk, one file each."""
 
 import os
 import time
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.atomic import PARTIAL, write_files
-from harness.running.entries import Entry, decode
+from harness.jobs import Output
+from harness.running.entries import Entry, decode, encode
 
 _DAY = 86_400
 _ENTRIES = f"[0-9a-f][0-9a-f]/{'[0-9a-f]' * 64}.zip"
@@ -44,6 +45,14 @@ class Store:
         write_files({self.path(key): encoded})
         if self._visible is not None:
             self._visible.add(key)
+
+    def drawing(self, key: str) -> bytes | None:
+        entry = self.get(key)
+        return entry and entry.rows["svg"][0].as_py()
+
+    def keep_drawing(self, key: str, svg: bytes) -> None:
+        with suppress(OSError):  # it can be drawn again
+            self.put(key, encode(key, Output({"svg": [svg]}), seconds=0, gflop=0, hardware=""))
 
     def usage(self) -> Usage:
         sizes = [path.stat().st_size for path in self.folder.glob(_ENTRIES)]

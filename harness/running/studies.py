@@ -54,5 +54,5 @@ def run_study(
         {"name": study.name, "scale": study.scale, "claims": claims, **told(study)}
         | {"experiments": experiments, "provenance": provenance}
     )
-    write_folder(out, results, files)
+    write_folder(out, results, files, runner.store)
     return results

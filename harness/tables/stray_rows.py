@@ -71,7 +71,9 @@ def _among_numbers(column: pa.ChunkedArray) -> list[str]:
     """The few words in a column of numbered units, whatever they are."""
     if not pa.types.is_large_string(column.type):
         return []
-    words = column.filter(pc.match_substring_regex(column, r"^\W*\p{L}"))
+    distinct = column.unique()
+    spelt = distinct.filter(pc.match_substring_regex(distinct, r"^\W*\p{L}"))
+    words = column.filter(pc.is_in(column, spelt)) if len(spelt) else spelt
     if not 0 < len(words) <= SUMMARY_SHARE * len(column):
         return []
     numbers = pc.sum(pc.match_substring_regex(column, r"^\d+(\.0)?$")).as_py()
