@@ -21,9 +21,11 @@ ROWS = (
     "head_ablation",
     "svcca",
     "default_interval",
+    "early_stopping",
     "tables",
     "commands",
 )
+Row = dict[str, Any]
 HEADER = "| Work | Size | Beside | Seconds | Ratio | Of peak | Peak MB | Difference |"
 
 
@@ -32,21 +34,35 @@ def apart(function: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def measure(name: str, peak: float) -> Iterator[dict[str, Any]]:
-    for place, row in enumerate(apart(outlines, name)):
-        ours = apart(time_side, name, place, "harness")
-        row |= {"seconds": ours.seconds, "peak_mb": ours.peak_mb, "agrees": True}
-        row["of_peak"] = row["gflop"] and row["gflop"] / ours.seconds / peak
-        if row["beside"]:
-            theirs = apart(time_side, name, place, "baseline")
+def measure(name: str, peak: float) -> Iterator[Row]:
+    """A row for each case beside each of its baselines, and then any totals."""
+    parts: dict[str, list[Row]] = {}
+    for place, case in enumerate(apart(outlines, name)):
+        ours = apart(time_side, name, place, None)
+        own = case | {"seconds": ours.seconds, "peak_mb": ours.peak_mb, "agrees": True}
+        own |= {"size": case["size"] + ours.note, "set_up_seconds": ours.set_up_seconds}
+        own |= {"of_peak": case["gflop"] and case["gflop"] / ours.seconds / peak, "beside": ""}
+        if not case["beside"]:
+            yield own
+        for beside in case["beside"]:
+            theirs = apart(time_side, name, place, beside)
             difference = float(np.abs(np.subtract(ours.numbers, theirs.numbers)).max())
-            row |= {"baseline_seconds": theirs.seconds, "baseline_peak_mb": theirs.peak_mb}
-            row |= {"ratio": theirs.seconds / ours.seconds, "difference": difference}
-            row["agrees"] = bool(difference <= row["tolerance"])
-        yield row
+            row = own | {"beside": beside, "baseline_seconds": theirs.seconds}
+            row |= {"baseline_peak_mb": theirs.peak_mb, "ratio": theirs.seconds / ours.seconds}
+            row |= {"difference": difference, "agrees": bool(difference <= case["tolerance"])}
+            parts.setdefault(case["part_of"], []).append(row)
+            yield row
+    yield from (total(size, rows) for size, rows in parts.items() if size)
 
 
-def line(row: dict[str, Any]) -> str:
+def total(size: str, rows: list[Row]) -> Row:
+    ours, theirs = (sum(row[key] for row in rows) for key in ("seconds", "baseline_seconds"))
+    names = {"work": rows[0]["work"], "size": size, "beside": "the same, summed"}
+    times = {"seconds": ours, "baseline_seconds": theirs, "ratio": theirs / ours, "of_peak": None}
+    return names | times | {"agrees": all(row["agrees"] for row in rows)}
+
+
+def line(row: Row) -> str:
     def both(key: str, form: str) -> str:
         return " / ".join(format(row[k], form) for k in (key, f"baseline_{key}") if k in row)
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from harness.access.texts import read_block
 from harness.measure.causal.noise import Passage
-from scripts.benchmarks.public import declared
-from tests.direct import DirectContext
+from scripts.benchmarks.public import declared, direct_context
 from tests.plain import causal as plain
 
 GPT2 = "openai-community/gpt2"
@@ -21,11 +20,12 @@ TOLERANCE, DIVERGENCE_WEIGHT = 1e-3, 0.05
 
 
 def plainly(uses: str, parameters: dict[str, Any], attention: str) -> tuple[Any, list[Passage]]:
-    """The network as transformers loads it, and the texts of the experiment's first block."""
-    job: Any = next(iter(declared(uses, parameters).jobs()))
-    context = DirectContext()
-    network, tokenizer = plain.load(context.source(job.passages.model).location, attention)
+    """The network as transformers loads it, and the texts of the experiment."""
+    jobs: Any = declared(uses, parameters).jobs()
+    blocks, context = list(dict.fromkeys(job.passages for job in jobs)), direct_context()
+    network, tokenizer = plain.load(context.source(blocks[0].model).location, attention)
     return network, [
-        Passage(tokenizer, text.content, f"{TEXTS['seed']} {text.id}", LENGTH)
-        for text in read_block(job.passages.block, context)
+        Passage(tokenizer, text.content, f"{TEXTS['seed']} {text.id}", each.length)
+        for each in blocks
+        for text in read_block(each.block, context)
     ]

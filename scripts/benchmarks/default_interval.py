@@ -20,8 +20,9 @@ def cases() -> Iterator[Case]:
             work="Default interval",
             size=f"{units * ROWS_PER_UNIT:,} rows in {units:,} units",
             harness=partial(_harness, units),
-            beside=f"`scipy.stats.bootstrap`, {RESAMPLES:,} resamples",
-            baseline=partial(_baseline, units),
+            baselines={
+                f"`scipy.stats.bootstrap`, {RESAMPLES:,} resamples": partial(_baseline, units)
+            },
             # The two draw different resamples, which moves an end by about 0.05 standard errors.
             tolerance=0.2 / np.sqrt(units),
         )

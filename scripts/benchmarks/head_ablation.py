@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,10 @@ def cases() -> Iterator[Case]:
             work="Head ablation",
             size=f"GPT-2, {causal.LENGTH} tokens, {len(heads)} heads",
             harness=partial(_harness, parameters),
-            beside="transformers with hooks",
-            baseline=partial(_baseline, parameters, heads),
+            baselines={
+                "transformers with hooks": partial(_hooks, parameters, heads),
+                "TransformerLens": partial(_lens, parameters, heads),
+            },
             tolerance=causal.TOLERANCE,
             necessary_gflop=partial(_necessary, heads),
         )
@@ -43,7 +46,7 @@ def _harness(parameters: dict[str, Any]) -> Work:
     return falls
 
 
-def _baseline(parameters: dict[str, Any], heads: list[NamedHead]) -> Work:
+def _hooks(parameters: dict[str, Any], heads: list[NamedHead]) -> Work:
     network, (passage,) = causal.plainly("head-ablation", parameters, "sdpa")
     inputs = network, passage.tokenizer, passage.ids, [passage.perturb(NOISE).ids]
     plain.distances(*inputs)
@@ -53,6 +56,29 @@ def _baseline(parameters: dict[str, Any], heads: list[NamedHead]) -> Work:
             return plain.distances(*inputs)[0]
 
     return lambda: WEIGHTS * (plain.distances(*inputs) - [ablated(head) for head in heads])
+
+
+def _lens(parameters: dict[str, Any], heads: list[NamedHead]) -> Work:
+    from transformer_lens.model_bridge import TransformerBridge
+
+    (passage,) = causal.plainly("head-ablation", parameters, "sdpa")[1]
+    bridge = TransformerBridge.boot_transformers(causal.GPT2, device="cpu")
+
+    def distances(*hooks: Any) -> np.ndarray:
+        def network(ids: Any, **_: Any) -> Any:
+            return SimpleNamespace(logits=bridge.run_with_hooks(ids, fwd_hooks=list(hooks)))
+
+        noisy = [passage.perturb(NOISE).ids]
+        return plain.distances(network, passage.tokenizer, passage.ids, noisy)
+
+    def ablated(head: NamedHead) -> np.ndarray:
+        def zero(outputs: Any, hook: Any) -> None:
+            outputs[:, :, head.index] = 0
+
+        return distances((f"blocks.{head.layer}.attn.hook_z", zero))[0]
+
+    distances()
+    return lambda: WEIGHTS * (distances() - [ablated(head) for head in heads])
 
 
 def _necessary(heads: list[NamedHead]) -> float:

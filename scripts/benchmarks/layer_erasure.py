@@ -9,8 +9,7 @@ import numpy as np
 from harness.access.texts import read_block
 from harness.jobs import Model
 from scripts.benchmarks.case import Case, Work
-from scripts.benchmarks.public import declared, observed
-from tests.direct import DirectContext
+from scripts.benchmarks.public import declared, direct_context, observed
 from tests.plain.erasure import PlainErasure
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -25,8 +24,7 @@ def cases() -> Iterator[Case]:
             work="Attribution and erasure",
             size=f"DistilBERT, {count} x {TOKENS} tokens, 72 erasures each",
             harness=partial(_harness, parameters),
-            beside="transformers with Captum",
-            baseline=partial(_baseline, parameters),
+            baselines={"transformers with Captum": partial(_baseline, parameters)},
             tolerance=1e-4,
             necessary_gflop=partial(_necessary, parameters),
         )
@@ -44,22 +42,22 @@ def _harness(parameters: dict[str, Any]) -> Work:
     return drops
 
 
-def _plain(parameters: dict[str, Any]) -> tuple[PlainErasure, list[str]]:
-    job: Any = next(iter(declared("layer-erasure", parameters).jobs()))
-    context = DirectContext()
-    texts = [text.content for text in read_block(job.block, context)]
+def plainly(parameters: dict[str, Any]) -> tuple[PlainErasure, list[str]]:
+    jobs: Any = declared("layer-erasure", parameters).jobs()
+    blocks, context = dict.fromkeys(job.block for job in jobs), direct_context()
+    texts = [text.content for block in blocks for text in read_block(block, context)]
     return PlainErasure(context.source(Model(MODEL)).location), texts
 
 
 def _baseline(parameters: dict[str, Any]) -> Work:
-    plain, texts = _plain(parameters)
+    plain, texts = plainly(parameters)
     plain.drops(plain.tokenise(texts[:1], TOKENS), [2])
     return lambda: plain.drops(plain.tokenise(texts, TOKENS), KS)
 
 
 def _necessary(parameters: dict[str, Any]) -> float:
     """Each distinct input goes forward once, and each clean text goes forward and back."""
-    plain, texts = _plain(parameters)
+    plain, texts = plainly(parameters)
     sequences = plain.tokenise(texts, TOKENS)
     passes = [*set(map(tuple, plain.erased(sequences, KS))), *sequences, *sequences]
     return sum(_gflop(plain.network.config, len(ids)) for ids in passes)

@@ -35,8 +35,7 @@ def cases() -> Iterator[Case]:
             work="Noise level sweep",
             size=f"{name}, {count} x {causal.LENGTH} tokens, {len(NOISES)} conditions",
             harness=partial(_harness, parameters),
-            beside="transformers",
-            baseline=partial(_baseline, parameters),
+            baselines={"transformers": partial(_baseline, parameters)},
             tolerance=causal.TOLERANCE,
             necessary_gflop=partial(_necessary, parameters) if model == causal.GPT2 else None,
         )

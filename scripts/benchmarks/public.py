@@ -1,6 +1,7 @@
 """Reaching the harness as its users do: a claim file in, results and reports out."""
 
 import json
+import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,9 +12,12 @@ import pandas as pd
 import harness
 from harness import registry
 from harness.experiment import Experiment
+from tests.direct import DirectContext
 
 
-def claim_file(experiment: Mapping[str, Any], checks: Sequence[Mapping[str, Any]]) -> Path:
+def claim_file(
+    experiment: Mapping[str, Any], checks: Sequence[Mapping[str, Any]], **of_claims: Any
+) -> Path:
     """With a claim for each check. The runner removes the folder."""
     claims = [
         {
@@ -21,6 +25,7 @@ def claim_file(experiment: Mapping[str, Any], checks: Sequence[Mapping[str, Any]
             "statement": "It is above zero.",
             "falsifier": "It is not.",
             "checks": [{"id": "check", "expect": {"above": 0}, **check}],
+            **of_claims,
         }
         for number, check in enumerate(checks)
     ]
@@ -43,6 +48,12 @@ def declared(uses: str, parameters: Mapping[str, Any]) -> Experiment:
     experiment = registry.find(uses)
     assert experiment
     return experiment.model_validate(parameters)
+
+
+def direct_context() -> DirectContext:
+    """Gives a baseline the data that the harness would read."""
+    folder = os.environ.get("HARNESS_DATA_DIR")
+    return DirectContext(folder and Path(folder))
 
 
 def observed(uses: str, parameters: Mapping[str, Any], measure: str, unit: str) -> pd.DataFrame:

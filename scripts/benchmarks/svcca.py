@@ -25,8 +25,7 @@ def cases() -> Iterator[Case]:
             work="SVCCA",
             size=f"{comb(count, 2)} pairs, {ROWS:,} x {WIDTH}",
             harness=partial(_harness, count),
-            beside="textbook CCA in NumPy, pair by pair",
-            baseline=partial(_baseline, count),
+            baselines={"textbook CCA in NumPy, pair by pair": partial(_baseline, count)},
             tolerance=1e-4,
             repeats=True,
         )

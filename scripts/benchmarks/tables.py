@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from harness.reports.render import render
 from scripts.benchmarks.case import Case, Work
 from scripts.benchmarks.public import claim_file, judged
 
@@ -30,6 +32,7 @@ def cases() -> Iterator[Case]:
     for count in (100, 1000):
         checks = [{**TWO, "expect": {"above": number / count}} for number in range(count)]
         yield Case("Many claims", f"{count:,} checks of 20 units", partial(_run, 40, 20, checks))
+        yield Case("Their reports alone", f"{count:,} checks", partial(_rendering, checks))
     for name, check in ESTIMANDS.items():
         for units in (10**4, 10**5):
             work = partial(_run, 2 * units, units, [check])
@@ -37,14 +40,20 @@ def cases() -> Iterator[Case]:
 
 
 def _run(rows: int, units: int, checks: Sequence[Mapping[str, Any]]) -> Work:
-    _prepared(24, 12, checks[:1])()  # loads the libraries
-    return _prepared(rows, units, checks)
+    judged(_prepared(24, 12, checks[:1]))  # loads the libraries
+    path = _prepared(rows, units, checks)
+    return lambda: len(judged(path).claims)
 
 
-def _prepared(rows: int, units: int, checks: Sequence[Mapping[str, Any]]) -> Work:
+def _rendering(checks: Sequence[Mapping[str, Any]]) -> Work:
+    results = judged(_prepared(40, 20, checks))
+    return lambda: len(render(results))
+
+
+def _prepared(rows: int, units: int, checks: Sequence[Mapping[str, Any]]) -> Path:
     path, rng = claim_file({"table": "rows.csv"}, checks), np.random.default_rng(0)
     x, place = rng.normal(size=rows).round(4), np.arange(rows)
     columns = {"model": pa.array(["a", "b"]).take(place % 2), "unit": place // 2 % units, "x": x}
     y = (5 + x + rng.exponential(size=rows)).round(4)
     pyarrow.csv.write_csv(pa.table({**columns, "y": y}), path.parent / "rows.csv")
-    return lambda: len(judged(path).claims)
+    return path

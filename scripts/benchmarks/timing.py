@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from scripts.benchmarks.case import Case, Work
+from scripts.benchmarks.case import Case, Net, Noted, Work
 
 ENOUGH_SECONDS = 1
 
@@ -17,6 +17,8 @@ class Timed:
     numbers: Any
     seconds: float
     peak_mb: float
+    set_up_seconds: float
+    note: str
 
 
 def cases_of(name: str) -> list[Case]:
@@ -25,7 +27,8 @@ def cases_of(name: str) -> list[Case]:
 
 def outlines(name: str) -> list[dict[str, Any]]:
     return [
-        {key: getattr(case, key) for key in ("work", "size", "beside", "tolerance")}
+        {key: getattr(case, key) for key in ("work", "size", "tolerance", "part_of")}
+        | {"beside": list(case.baselines)}
         | {"gflop": case.necessary_gflop and case.necessary_gflop()}
         for case in cases_of(name)
     ]
@@ -40,14 +43,18 @@ def best_of(work: Work, *, once: bool = False) -> tuple[Any, float]:
     return result, min(timings)
 
 
-def time_side(name: str, place: int, side: str) -> Timed:
+def time_side(name: str, place: int, baseline: str | None) -> Timed:
     """Call it in a process of its own, so that the peak memory is this side's."""
     with tempfile.TemporaryDirectory() as tempfile.tempdir:
         case = cases_of(name)[place]
-        numbers, seconds = best_of(getattr(case, side)(), once=not case.repeats)
+        work, set_up = (case.baselines[baseline] if baseline else case.harness)(), 0.0
+        if isinstance(work, Net):
+            work, set_up = work.whole, best_of(work.set_up, once=True)[1]
+        result, seconds = best_of(work, once=not case.repeats)
+    noted = result if isinstance(result, Noted) else Noted(result, "")
     processes = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
     kilobytes = max(resource.getrusage(who).ru_maxrss for who in processes)  # as Linux counts
-    return Timed(numbers, seconds, kilobytes / 1e3)
+    return Timed(noted.numbers, seconds - set_up, kilobytes / 1e3, set_up, noted.note)
 
 
 def peak_gflops() -> float:
