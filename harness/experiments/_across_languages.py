@@ -6,8 +6,9 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
+from harness.experiments._distinct import Distinct
 from harness.experiments._languages import language, ntrex_languages
-from harness.experiments._parallel_text import Distinct, Layer, ScoredBySvcca
+from harness.experiments._parallel_text import Layer, ScoredBySvcca
 from harness.jobs import Level
 from harness.measure.similarity.jobs import (
     Alignment,

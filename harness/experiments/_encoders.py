@@ -1,16 +1,14 @@
 """Parameters and columns of the experiments that read texts with a BERT-style encoder."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from harness.access.corpus import Corpus, TextBlock, text_blocks
 from harness.experiment import Column, Experiment, Parameters
 from harness.jobs import Data, Model
 from harness.measure.encoders.jobs import Cut, FineTuning
-
-Item = TypeVar("Item")
 
 TEXT = Column("unit", "A hash of the text.", str)
 LAYER_COLUMNS = {
@@ -20,13 +18,6 @@ LAYER_COLUMNS = {
 }
 
 
-def _distinct(levels: tuple[Item, ...]) -> tuple[Item, ...]:
-    if len(set(levels)) < len(levels):
-        raise ValueError("List each level once")
-    return levels
-
-
-Levels = Annotated[tuple[Item, ...], Field(min_length=1), AfterValidator(_distinct)]
 Count = Annotated[int, Field(ge=1)]
 Tokens = Annotated[
     int, Field(ge=3, description="Texts are cut to this many tokens, with the two end marks.")

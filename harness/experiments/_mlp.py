@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from harness.experiment import Column, Experiment, Parameters
+from harness.experiments._distinct import EACH_ONCE
 from harness.jobs import Data, Job
 from harness.measure.mlp.jobs import (
     Activation,
@@ -65,14 +66,16 @@ class MlpRuns(Experiment):
     )
     models: dict[str, Network] = Field(min_length=1, description="The networks, by name.")
     width: PositiveInt = Field(128, description="The number of hidden units.")
-    pixels: list[Pixels] = Field(
+    pixels: Annotated[list[Pixels], EACH_ONCE] = Field(
         ["standardised"],
         min_length=1,
         description="`raw` is 0 to 255. `standardised` has mean 0 and SD 1 over all the pixels"
         " of the training images.",
     )
-    rates: list[PositiveFloat] = Field([0.001], min_length=1, description="Learning rates.")
-    targets: list[Targets] = Field(
+    rates: Annotated[list[PositiveFloat], EACH_ONCE] = Field(
+        [0.001], min_length=1, description="Learning rates."
+    )
+    targets: Annotated[list[Targets], EACH_ONCE] = Field(
         ["real"], min_length=1, description="`shuffled` permutes the training labels, as a control."
     )
     steps: PositiveInt = Field(5000, description="Updates, each on all the training images.")
@@ -85,10 +88,6 @@ class MlpRuns(Experiment):
     def _consistent(self) -> Self:
         for name in self.seeds_of.keys() - self.models.keys():
             raise ValueError(f"`seeds_of` names {name}. Use one of: {', '.join(self.models)}.")
-        for key in ("pixels", "rates", "targets"):
-            levels = getattr(self, key)
-            if len(set(levels)) < len(levels):
-                raise ValueError(f"`{key}` repeats a value. List each once.")
         if self.train_split == self.test_split:
             raise ValueError("`test_split` is the training split. Name a held-out one.")
         return self

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from harness.access.corpus import Corpus, TextBlock, text_blocks
 from harness.experiment import Column, Experiment
+from harness.experiments._distinct import EACH_ONCE
 from harness.jobs import Data, Level, Model
 from harness.measure.causal.jobs import (
     EntropySlopes,
@@ -22,7 +23,7 @@ from harness.measure.causal.jobs import (
 
 BLOCK_TEXTS = 10
 SHUFFLES = ("shuffle", "word-shuffle")
-Levels = Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(min_length=1)]
+Levels = Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(min_length=1), EACH_ONCE]
 
 TEXT = Column("unit", "A hash of the text.", str)
 NOISE = Column("condition", "The kind of noise.", str)
@@ -68,10 +69,8 @@ class NoisyTexts(Experiment):
     )
 
     @model_validator(mode="after")
-    def _distinct_levels(self) -> Self:
+    def _leaves_noise(self) -> Self:
         for kind, levels in self.noise.items():
-            if len(set(levels)) < len(levels):
-                raise ValueError(f"`{kind}` repeats a level. List each once.")
             if self.rate(kind, min(levels)).percent <= 0:
                 raise ValueError(
                     f"`shortfall` leaves `{kind}` no noise at {min(levels)}. Lower it."
@@ -139,18 +138,12 @@ class Ablations(NoisyTexts):
         description="The first texts of the sample, on which entropy slopes are fitted. Ablations"
         " are measured on the `texts` that come after them.",
     )
-    methods: list[Method] = Field(
+    methods: Annotated[list[Method], EACH_ONCE] = Field(
         ["head"],
         min_length=1,
         description="`head` zeroes the head's output before the attention's output projection."
         " `channels` zeroes the same slice after that projection, which removes no head.",
     )
-
-    @model_validator(mode="after")
-    def _distinct_methods(self) -> Self:
-        if len(set(self.methods)) < len(self.methods):
-            raise ValueError("`methods` repeats a value. List each once.")
-        return self
 
     def ablations(
         self, kind: Kind, head: Pick, method: Method, **labels: Level

@@ -1,26 +1,16 @@
 """Parameters and columns shared by the experiments on parallel text."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from harness.experiment import Column, Experiment
 from harness.experiments._languages import LanguageFacts
 from harness.jobs import Data, Model
 from harness.measure.similarity.jobs import Scoring, Sentences
 
-Item = TypeVar("Item", bound=Hashable)
-
-
-def _distinct(items: Sequence[Item]) -> Sequence[Item]:
-    if len(set(items)) < len(items):
-        raise ValueError("Name each one once")
-    return items
-
-
-Distinct = Annotated[tuple[Item, ...], Field(min_length=1), AfterValidator(_distinct)]
 Layer = Annotated[int, Field(ge=0)]
 
 IN_SAMPLE_COLUMNS = {

@@ -6,8 +6,9 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
+from harness.experiments._distinct import Distinct
 from harness.experiments._languages import language
-from harness.experiments._parallel_text import IN_SAMPLE_COLUMNS, Distinct, ScoredBySvcca
+from harness.experiments._parallel_text import IN_SAMPLE_COLUMNS, ScoredBySvcca
 from harness.experiments._translating import Translating
 from harness.jobs import Job
 from harness.measure.translation.jobs import Direction, Probe, Shift, Tuning

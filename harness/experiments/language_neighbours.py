@@ -5,7 +5,8 @@ from pydantic import Field, model_validator
 
 from harness.experiment import Column
 from harness.experiments._across_languages import CONDITION_COLUMNS, UNKNOWN_COLUMN, AcrossLanguages
-from harness.experiments._parallel_text import HELD_OUT_COLUMN, IN_SAMPLE_COLUMNS, Distinct
+from harness.experiments._distinct import Distinct
+from harness.experiments._parallel_text import HELD_OUT_COLUMN, IN_SAMPLE_COLUMNS
 from harness.jobs import Job
 from harness.measure.similarity.jobs import NeighbourTable
 

@@ -5,7 +5,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
-from harness.experiments._encoders import LAYER_COLUMNS, TEXT, Count, Levels, ReadingExperiment
+from harness.experiments._distinct import Distinct
+from harness.experiments._encoders import LAYER_COLUMNS, TEXT, Count, ReadingExperiment
 from harness.measure.erasure.jobs import Erasure, Method, Ranking, Score
 
 BLOCK = 10
@@ -21,11 +22,11 @@ class LayerErasure(ReadingExperiment):
     is counted.
     """
 
-    k: Levels[Count] = Field((1, 4, 10), description="How many tokens to erase.")
-    rankings: Levels[Ranking] = Field(
+    k: Distinct[Count] = Field((1, 4, 10), description="How many tokens to erase.")
+    rankings: Distinct[Ranking] = Field(
         ("top", "bottom", "random"), description="Which tokens to erase."
     )
-    methods: Levels[Method] = Field(
+    methods: Distinct[Method] = Field(
         ("delete", "mask"), description="Close the gap, or fill it with the mask token."
     )
     score: Score = Field(

@@ -5,11 +5,11 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
+from harness.experiments._distinct import Distinct
 from harness.experiments._encoders import (
     LAYER_COLUMNS,
     TEXT,
     Count,
-    Levels,
     ReadingExperiment,
     SearchPosition,
 )
@@ -28,9 +28,9 @@ class DistancesAfterSwaps(ReadingExperiment):
     rank, and is counted.
     """
 
-    ranks: Levels[Count] = Field((1, 2, 3, 4, 5), description="1 is the least-shifting position.")
-    swaps: Levels[Swap] = Field(("minimal",), description="What replaces the token.")
-    metrics: Levels[Metric] = Field(("cosine",), description="What makes an entry near or far.")
+    ranks: Distinct[Count] = Field((1, 2, 3, 4, 5), description="1 is the least-shifting position.")
+    swaps: Distinct[Swap] = Field(("minimal",), description="What replaces the token.")
+    metrics: Distinct[Metric] = Field(("cosine",), description="What makes an entry near or far.")
     search_position: SearchPosition = None
 
     @model_validator(mode="after")

@@ -4,7 +4,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
-from harness.experiments._parallel_text import Distinct
+from harness.experiments._distinct import Distinct
 from harness.experiments._translating import Pair, Translating
 from harness.jobs import Job
 from harness.measure.translation.jobs import Quality

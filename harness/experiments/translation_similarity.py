@@ -5,10 +5,10 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from harness.experiment import Column
+from harness.experiments._distinct import Distinct
 from harness.experiments._parallel_text import (
     HELD_OUT_COLUMN,
     IN_SAMPLE_COLUMNS,
-    Distinct,
     Layer,
     ScoredBySvcca,
 )

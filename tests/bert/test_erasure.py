@@ -74,7 +74,7 @@ def test_random_erasure_averages_over_all_positions(classifiers, reviews):
     ("settings", "message"),
     [
         ({"k": [58]}, "Lower `k`"),
-        ({"k": [1, 1]}, "each level once"),
+        ({"k": [1, 1]}, "repeats a level"),
         ({"model": {"name": "m", "fine_tune": {"split": "test"}}}, "which it is fine-tuned on"),
     ],
 )

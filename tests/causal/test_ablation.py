@@ -111,10 +111,15 @@ def test_heads_that_the_model_lacks_are_refused(settings, heads, message):
         ({}, "No head is picked"),
         ({"named": ["11.7"]}, "not a head's name"),
         ({"named": ["L1H1", "L1H1"]}, "repeats a head"),
-        ({"random": 1, "methods": ["head", "head"]}, "repeats a value"),
+        ({"random": 1, "methods": ["head", "head"]}, "repeats a level"),
         ({"steepest": 1, "noise": {"char": [50]}}, "two levels"),
     ],
 )
 def test_unsound_settings_are_refused(settings, change, message):
     with pytest.raises(ValidationError, match=message):
         HeadAblation(**settings | {"noise": NOISE} | change)
+
+
+def test_noise_that_changes_nothing_leaves_no_gap_to_reduce(settings):
+    table = table_of(HeadAblation(**settings, noise={"shuffle": [5]}, named=["L0H1", "L2H0"]))
+    assert (table[["kl", "kl_gap", "divergence", "divergence_gap"]] == 0).all(axis=None)

@@ -17,6 +17,8 @@ from harness.measure.causal import passages
 from harness.measure.causal.decoder import Decoder
 from harness.measure.causal.jobs import Kind, Noise
 from harness.measure.causal.noise import Passage, divergence
+from harness.measure.causal.pairs import RowPairs
+from harness.measure.causal.predictions import OutputLayer, predict
 from harness.measure.causal.sweep import observe
 from tests import tiny_models
 from tests.direct import DirectContext, table_of
@@ -184,3 +186,12 @@ def test_continuations_equal_generate_on_each_prompt_alone(settings, models, lay
 def test_unsound_settings_are_refused(settings, experiment, change, message):
     with pytest.raises(ValidationError, match=message):
         experiment(**settings, **change)
+
+
+def test_a_suppressed_token_does_not_spoil_its_slab():
+    torch.manual_seed(0)
+    final, weight = torch.rand(2, 8), torch.randn(300, 8)
+    weight[128] = -1e9
+    logs = (final.double() @ weight.double().T).log_softmax(1)
+    found = predict(OutputLayer(weight).slabs(final), RowPairs([(0, 1)], 1, 2, final.device))
+    assert found.kl == pytest.approx((logs[0].exp() * (logs[0] - logs[1])).sum().item(), abs=1e-5)

@@ -57,9 +57,18 @@ def distances(
     """Those of the intact model, under None, and then of each ablation under its own noises."""
     every = list(dict.fromkeys(noise for noises in plan.values() for noise in noises))
     versions = [passage.ids, *(passage.perturb(noise).ids for noise in every)]
+    unchanged = {
+        noise for noise, ids in zip(every, versions[1:], strict=True) if ids == passage.ids
+    }
+
+    def by_noise(noises: Sequence[Noise], found: Sequence[Distances]) -> dict[Noise, Distances]:
+        # Rounding leaves a trace of KL, and a ratio of two traces would look like a result.
+        pairs = zip(noises, found, strict=True)
+        return {noise: each * (noise not in unchanged) for noise, each in pairs}
+
     clean, *others = decoder.trace([ids[:-1] for ids in versions])
     (intact,) = _compare(decoder, passage, [(clean.final, [trace.final for trace in others])])
-    yield None, dict(zip(every, intact, strict=True))
+    yield None, by_noise(every, intact)
     noisy, ablations = dict(zip(every, others, strict=True)), list(plan)
     rows = [len(clean.ids) * (1 + len(noises)) for noises in plan.values()]
     for group in length_groups(rows):
@@ -72,17 +81,19 @@ def distances(
         finals = iter(decoder.ablated(cuts))
         sets = [(next(finals), [next(finals) for _ in noises]) for noises in batch.values()]
         for ablation, found in zip(batch, _compare(decoder, passage, sets), strict=True):
-            yield ablation, dict(zip(batch[ablation], found, strict=True))
+            yield ablation, by_noise(batch[ablation], found)
 
 
 def _compare(
     decoder: Decoder, passage: Passage, sets: Sequence[tuple[Tensor, Sequence[Tensor]]]
 ) -> list[list[Distances]]:
     """Each set has a clean text's final states, and those under some noises."""
+    # All clean rows come first, as `predict` needs.
     finals = [clean for clean, _ in sets] + [final for _, noisy in sets for final in noisy]
     spans = spans_of(list(map(len, finals)))
-    cleans = [own for own, (_, noisy) in zip(spans, sets, strict=False) for _ in noisy]
+    cleans = [own for own, (_, noisy) in zip(spans[: len(sets)], sets, strict=True) for _ in noisy]
     sides = list(zip(cleans, spans[len(sets) :], strict=True))
+    # Position against position, as far as the shorter text goes.
     pairs = [
         list(zip(range(a.start, a.stop), range(b.start, b.stop), strict=False)) for a, b in sides
     ]

@@ -103,21 +103,19 @@ class Decoder:
         sizes = [len(cuts[place].trace.ids) for place in order]
         spans = dict(zip(order, spans_of(sizes), strict=True))
         positions = self._positions([0] * len(sizes), sizes)
-        states: list[Tensor] = []
+        state = cuts[0].trace.final[:0]
         for layer in range(cuts[order[0]].head.layer, self.layers):
             outputs = []
-            if states:
-                parts = self.layout.project(layer, states[0], positions[: len(states[0])])
-                running = (spans[place] for place in order if cuts[place].head.layer < layer)
+            if running := [spans[place] for place in order if cuts[place].head.layer < layer]:
+                parts = self.layout.project(layer, state, positions[: len(state)])
                 outputs = [_attend_unwatched(*(part[own] for part in parts)) for own in running]
-            joining = [place for place in order if cuts[place].head.layer == layer]
-            states += [cuts[place].trace.layers[layer].state for place in joining]
-            outputs += [cuts[place].trace.layers[layer].heads for place in joining]
-            zeroed = [(cuts[place], spans[place]) for place in joining]
-            heads = self._zeroed(torch.cat(outputs), zeroed, "head")
-            update = self._zeroed(self.layout.merge(layer, heads), zeroed, "channels")
-            states = [self._finish_layer(layer, torch.cat(states), update)]
-        final = self.layout.final_norm(states[0])
+            joining = [(cuts[n], spans[n]) for n in order if cuts[n].head.layer == layer]
+            traced = [cut.trace.layers[layer] for cut, _ in joining]
+            state = torch.cat([state, *(each.state for each in traced)]) if traced else state
+            heads = torch.cat([*outputs, *(each.heads for each in traced)])
+            update = self.layout.merge(layer, self._zeroed(heads, joining, "head"))
+            state = self._finish_layer(layer, state, self._zeroed(update, joining, "channels"))
+        final = self.layout.final_norm(state)
         return [final[spans[place]] for place in range(len(cuts))]
 
     def _zeroed(self, rows: Tensor, cuts: Sequence[tuple[Cut, slice]], method: Method) -> Tensor:

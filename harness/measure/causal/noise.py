@@ -173,6 +173,8 @@ class Passage:
 
     def _cut(self, ids: list[int], sources: dict[int, int], text: str) -> Perturbed:
         ids = ids[: self.length]
+        if len(ids) < 2:
+            raise ExperimentError("Noise left one token of a text. Raise `min_words`.")
         # Up to the first change the texts are one, however ties among later tokens were broken.
         same = Prefix.similarity(ids, self.ids)
         kept = {place: place for place in range(same)}

@@ -53,9 +53,9 @@ class OutputLayer:
     def slabs(self, final: Tensor) -> Iterator[Slab]:
         for part in self.parts:
             logits = part(final)
-            top, first = logits.amax(1), logits[:, 0].double()
+            top = logits.amax(1)
             logs = torch.log_softmax(logits, 1, out=logits)
-            yield Slab(top, first - logs[:, 0], logs)
+            yield Slab(top, top.double() - logs.amax(1), logs)
 
     def logits(self, final: Tensor, targets: Sequence[int]) -> Floats:
         """Of one token for each row."""

@@ -1,6 +1,6 @@
 """One clean pass of each text, compared with a pass under every condition of noise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -59,8 +59,7 @@ def observe(
     for place, noise in enumerate(noises):
         perturbed = passage.perturb(noise)
         if perturbed.ids == passage.ids:
-            nothing = np.empty((0, 2 + decoder.layers))
-            yield place, clean.observation(perturbed, clean.reading, [], nothing)
+            yield place, clean.observation(perturbed, clean.reading, {})
         else:
             changed.append((place, perturbed))
     for group in length_groups([len(perturbed.ids) for _, perturbed in changed]):
@@ -100,7 +99,7 @@ class _CleanPass:
         self.losses = self._losses(self.reading, passage.ids)
 
     def compare(self, versions: Sequence[Perturbed]) -> Iterator[Observation]:
-        """What a version has in common with the clean text is not run again."""
+        """What a version has in common with the clean text is not run again, but one row is."""
         starts = [Prefix.similarity(version.ids[:-2], self.trace.ids) for version in versions]
         suffixes = [version.ids[start:-1] for version, start in zip(versions, starts, strict=True)]
         spans = spans_of(list(map(len, suffixes)))
@@ -117,17 +116,17 @@ class _CleanPass:
         reading, compared = self._run(suffixes, starts, rows)
         for member, its in enumerate(spans_of(list(map(len, wanted)))):
             whole = self.reading.joined(starts[member], reading, spans[member])
-            yield self.observation(versions[member], whole, wanted[member], compared[its])
+            own = dict(zip(wanted[member], compared[its], strict=True))
+            yield self.observation(versions[member], whole, own)
 
     def _run(
         self, suffixes: Sequence[Sequence[int]], starts: Sequence[int], rows: RowPairs
     ) -> tuple[_Reading, Floats]:
         """A reading of the stacked suffixes, and each pair's KL and cosines of hidden states."""
-        cosines: list[torch.Tensor] = []
-        entropies = []
+        cosines, entropies, clean_layers = [], [], iter(self.trace.layers)
 
         def watch(layer: LayerTrace) -> None:
-            cosines.append(rows.cosines(self.trace.layers[len(cosines)].state, layer.state))
+            cosines.append(rows.cosines(next(clean_layers).state, layer.state))
             entropies.append(layer.entropy)
 
         final = self.decoder.resume(suffixes, starts, self.trace, watch)
@@ -137,23 +136,23 @@ class _CleanPass:
         return reading, np.column_stack([found.kl, torch.stack(cosines, dim=1).cpu().numpy()])
 
     def observation(
-        self, perturbed: Perturbed, reading: _Reading, pairs: Sequence[Pair], compared: Floats
+        self, perturbed: Perturbed, reading: _Reading, compared: Mapping[Pair, Floats]
     ) -> Observation:
-        """`compared` holds the KL, then the cosines, of the `pairs` past the shared prefix."""
+        """`compared` holds the KL, then the cosines, of each pair past the shared prefix."""
         clean, passage = self.reading, self.passage
         losses = self._losses(reading, perturbed.ids)
         targets = [(i, j) for j, i in perturbed.untouched.items() if i > 0 and j > 0]
         rises = [losses[j - 1] - self.losses[i - 1] for i, j in targets]
         pairings = _pairings(perturbed)
-        by_place, aligned = (_mean_of(chosen, pairs, compared) for chosen in pairings)
+        (kl, by_place), (aligned_kl, aligned) = (self._means(each, compared) for each in pairings)
         outputs = [clean.best[i] for i, _ in pairings[1]], [reading.best[j] for _, j in pairings[1]]
         behaviour = {
             "changed": perturbed.changed,
             "nll": losses.mean(),
             "nll_rise": losses.mean() - self.losses.mean(),
             "untouched_nll_rise": float(np.mean(rises)) if rises else np.nan,
-            "kl": by_place[0],
-            "aligned_kl": aligned[0],
+            "kl": kl,
+            "aligned_kl": aligned_kl,
             "input_divergence": perturbed.input_divergence,
             "aligned_input_divergence": passage.token_divergence(*perturbed.common_span),
             "output_divergence": passage.token_divergence(clean.best, reading.best),
@@ -161,8 +160,17 @@ class _CleanPass:
                 passage.token_divergence(*outputs) if pairings[1] else np.nan
             ),
         }
-        similarity = np.column_stack([by_place[1:], aligned[1:]])
+        similarity = np.column_stack([by_place, aligned])
         return Observation(behaviour, similarity, reading.entropy.mean(0).cpu().numpy())
+
+    def _means(
+        self, pairs: Sequence[Pair], compared: Mapping[Pair, Floats]
+    ) -> tuple[float, Floats]:
+        """The mean KL, and the mean cosine of each hidden state."""
+        in_prefix = np.array([0.0] + [1.0] * (self.decoder.layers + 1))
+        rows = [compared[i, j] if i != j else compared.get((i, j), in_prefix) for i, j in pairs]
+        means = np.mean(rows, axis=0) if rows else np.full_like(in_prefix, np.nan)
+        return means[0], means[1:]
 
     def _losses(self, reading: _Reading, ids: Sequence[int]) -> Floats:
         return reading.log_totals - self.decoder.output.logits(reading.final, ids[1:])
@@ -173,12 +181,3 @@ def _pairings(perturbed: Perturbed) -> tuple[list[Pair], list[Pair]]:
     clean, noisy = len(perturbed.clean_ids) - 1, len(perturbed.ids) - 1
     aligned = [(i, j) for j, i in perturbed.sources.items() if i < clean and j < noisy]
     return [(place, place) for place in range(min(clean, noisy))], aligned
-
-
-def _mean_of(chosen: Sequence[Pair], pairs: Sequence[Pair], compared: Floats) -> Floats:
-    """Chosen pairs that were not compared lie in the shared prefix: no KL, and cosines of 1."""
-    if not chosen:
-        return np.full(compared.shape[1], np.nan)
-    rows = {pair: row for row, pair in enumerate(pairs)}
-    with_alike = np.vstack([compared, np.arange(compared.shape[1]) > 0])
-    return with_alike[[rows.get(pair, -1) for pair in chosen]].mean(0)
