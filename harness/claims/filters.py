@@ -65,6 +65,10 @@ class Filter(Parameters):
         return self.start is not None or self.stop is not None
 
     @property
+    def is_one_level(self) -> bool:
+        return len(self.any_of or ()) == 1
+
+    @property
     def named(self) -> tuple[str, ...]:
         return (*(self.any_of or ()), *self.none_of)
 
@@ -72,15 +76,13 @@ class Filter(Parameters):
     def _readings(self) -> tuple[set[tuple[str, Level]], ...]:
         return tuple(set().union(*map(readings, t)) for t in (self.any_of or (), self.none_of))
 
-    def in_range(self, number: Any) -> Any:
-        """Takes a number or an array."""
+    def _in_range(self, number: float) -> bool:
         low = -math.inf if self.start is None else self.start
-        high = math.inf if self.stop is None else self.stop
-        return (number >= low) & (number <= high)
+        return low <= number <= (math.inf if self.stop is None else self.stop)
 
     def keeps(self, level: Level) -> bool:
         kept, dropped = self._readings
-        if self.is_range and (isinstance(level, str) or not self.in_range(level)):
+        if self.is_range and (isinstance(level, str) or not self._in_range(level)):
             return False
         return (not kept or tagged(level) in kept) and tagged(level) not in dropped
 

@@ -6,7 +6,7 @@ import math
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -15,12 +15,12 @@ from pydantic import Field, model_validator
 
 from harness.claims.document import typed
 from harness.claims.filters import level_text
+from harness.claims.named_files import files_among, with_imports
 from harness.claims.schema import ExperimentEntry
 from harness.errors import ClaimError, KeyPath, unknown
 from harness.experiment import Parameters
 from harness.jobs import Data, Job, Level
 from harness.measure.own.jobs import OUT, OwnJob
-from harness.running.code import read_source
 
 DEFAULT_TIMEOUT_SECONDS = 3600
 MAX_JOBS = 100_000
@@ -76,11 +76,11 @@ def own_jobs(entry: ExperimentEntry, settings: OwnCode, folder: Path, at: KeyPat
         labels["seed"] = settings.first_seed + place
         arguments = {**settings.parameters, **labels}
         command = tuple(_filled(word, arguments, (*at, "command")) for word in entry.command or ())
-        named = (*declared, *_files_among([*command, *arguments.values()], folder))
+        named = (*declared, *files_among([*command, *arguments.values()], folder))
         if named not in files:
             files[named] = tuple(
                 (os.path.relpath(path, folder), Data(str(path)))
-                for path in _with_imports(named, folder)
+                for path in with_imports(named, folder)
             )
         jobs.append(
             OwnJob(
@@ -133,41 +133,3 @@ def _filled(word: str, arguments: Mapping[str, Any], at: KeyPath) -> str:
         return argument if isinstance(argument, str) else json.dumps(argument)
 
     return _PLACEHOLDER.sub(value, word)
-
-
-def _files_among(words: Iterable[Any], folder: Path) -> Iterable[Path]:
-    """Files beside the claim file that a word names: as a path, `--key=path` or a module."""
-    for word in words:
-        if isinstance(word, list | dict):
-            yield from _files_among(word.values() if isinstance(word, dict) else word, folder)
-        elif isinstance(word, str):
-            module = word.replace(".", "/")
-            for name in (word, word.partition("=")[2], f"{module}.py", f"{module}/__main__.py"):
-                if not Path(name).is_absolute() and os.path.isfile(folder / name):  # noqa: PTH113
-                    yield folder / name
-
-
-def _with_imports(named: Iterable[Path], folder: Path) -> list[Path]:
-    """These files, and the modules near them that the Python ones import."""
-    found: set[Path] = set()
-    waiting = [(path, Path(os.path.normpath(path)).parent) for path in named]
-    while waiting:
-        path, root = waiting.pop()
-        if (path := Path(os.path.normpath(path))) in found:
-            continue
-        found.add(path)
-        if path.suffix != ".py":
-            continue
-        inside = path.relative_to(next(filter(path.is_relative_to, (folder, root, path.parent))))
-        try:
-            imported = read_source(
-                path, ".".join(inside.with_suffix("").parts).removesuffix(".__init__")
-            )[1]
-        except (SyntaxError, ValueError, ImportError):
-            continue  # running it will say what is wrong
-        for module, base in product(imported, {root, folder}):
-            parts = module.split(".")
-            for stem in (base.joinpath(*parts[: end + 1]) for end in range(len(parts))):
-                candidates = stem / "__init__.py", stem.with_name(f"{stem.name}.py")
-                waiting += [(each, root) for each in candidates if each.is_file()]
-    return sorted(found)

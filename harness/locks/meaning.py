@@ -66,14 +66,18 @@ def _check(asked: Asked[Check]) -> dict[str, Any]:
     own = asked.spec.model_dump(mode="json", exclude=_NOT_MEANING, exclude_defaults=True)
     if not isinstance(asked.tree, Query):
         own.pop("paired", None)
-    return {**own, **_side(asked.tree, asked.spec.steps)}
+    return {**own, **_side(asked.tree, asked.spec)}
 
 
-def _side(tree: Tree, ordered: str | None) -> dict[str, Any]:
+def _side(tree: Tree, check: Check) -> dict[str, Any]:
     if isinstance(tree, Query):
-        where = {name: _filter(kept, name == ordered) for name, kept in tree.where.items()}
-        return {"experiment": tree.experiment, "measure": tree.measure, "where": where}
-    sides = {"first": _side(tree.first, ordered), "second": _side(tree.second, ordered)}
+        where = {name: _filter(kept, name == check.steps) for name, kept in tree.where.items()}
+        # A side that restates the check's filter averages those levels, and does not repeat.
+        restated = [n for n in check.repeats_over if tree.where.get(n) == check.where.get(n)]
+        averaged = sorted(tree.pinned.intersection(restated))
+        own = {"experiment": tree.experiment, "measure": tree.measure}
+        return {**own, "where": where, "averaged": averaged}
+    sides = {"first": _side(tree.first, check), "second": _side(tree.second, check)}
     return {tree.operation: {**sides, "paired": tree.paired}}
 
 

@@ -11,7 +11,7 @@ from harness.stats.contrasts import Node
 from harness.stats.estimands import Contrast, Design, Estimand, Estimate, Method, Printed, Sample
 from harness.stats.log_scale import exponentiated, on_log_scale
 from harness.stats.rounding import DOUBLE_DUST, dusted
-from harness.stats.shapes import shape_of
+from harness.stats.shapes import Quantile, shape_of
 from harness.stats.terms import Term, terms_of
 
 UNITS_NEEDED = {"default": 10, "t": 3, "exact": 1}
@@ -27,16 +27,10 @@ def estimate(
     alphas: Sequence[float] = (0.05,),
 ) -> Estimate:
     """The estimand's value, with a two-sided interval at each of `alphas`."""
-    if not all(0 < alpha < 1 for alpha in alphas):
-        raise ValueError(f"Each alpha must lie between 0 and 1, not {list(alphas)}.")
     if method != "exact" and (logged := on_log_scale(estimand)):
         found = estimate(logged[0], design=design, method=method, alphas=alphas)
         return exponentiated(found, logged[1])
-    samples = list(_samples(estimand))
-    if not samples or any(len(sample.values) == 0 for sample in samples):
-        nothing = "No rows are left to estimate from."
-        return Estimate(None, dict.fromkeys(alphas, UNBOUNDED), 0, method, nothing)
-    terms = terms_of(samples, design)
+    terms = terms_of(list(_samples(estimand)), design)
     node = _node(estimand, iter(terms), method)
     value = dusted(node.value, node.noise) if math.isfinite(node.value) else None
     units = min(term.units for term in terms)
@@ -97,15 +91,14 @@ def _obstacle(node: Node, terms: list[Term], method: Method) -> str | None:
                 f"The fit is undefined in {undefined} of {len(term.cells.values)} units, where a "
                 "column does not vary. Filter those units out, or measure more levels in each."
             )
-    if method != "exact" and any(term.statistic == "sum" for term in terms):
-        return "A total has no interval. Say `exact: true`, or estimate the mean."
     units = min(term.units for term in terms)
     if (missing := UNITS_NEEDED[method] - units) > 0:
+        short = f"needs {UNITS_NEEDED[method]} units and has {units}: add {missing} more."
         if method == "t":
-            return f"`method: t` needs 3 units and has {units}: add {missing} more."
+            return f"`method: t` {short}"
         return (
-            f"The default interval needs 10 units and has {units}: add {missing} more. "
-            "`method: t` gives a verdict from 3 units, on the assumption of normal data."
+            f"The default interval {short} `method: t` gives a verdict from {UNITS_NEEDED['t']}"
+            " units, on the assumption of normal data."
         )
     if not math.isfinite(node.value):
         if all(math.isfinite(term.value) for term in terms) and node.denominators:
@@ -115,8 +108,6 @@ def _obstacle(node: Node, terms: list[Term], method: Method) -> str | None:
         return "The statistic is undefined, because a column does not vary between units."
     if method == "exact":
         return None
-    if any(isinstance(leaf, Printed) and leaf.sd and leaf.n == 1 for _, leaf in node.weighted):
-        return "A printed SD needs an `n` of 2 or more."
     rests_on_jackknife = method == "default" or terms[0].design != "simple"
     if rests_on_jackknife and any(np.isnan(s).any() for t in terms for s in t.shifts.values()):
         return "The statistic is undefined without one of the units. Add more units like that one."
@@ -136,7 +127,7 @@ def _name(node: Node, terms: list[Term], method: Method) -> str:
         return "exact"
     groups = len({group for term in terms for group in term.shifts})
     if all(term.statistic == "quantile" for term in terms):
-        name = "order statistics"
+        name = Quantile.textbook_name
     elif method == "t":
         name = shape_of(terms[0]).textbook_name if terms[0].design == "simple" else "t"
     elif all(term.is_proportion for term in terms):

@@ -165,6 +165,9 @@ def _jackknife(
         elif statistic == "quantile":
             # A quantile's own jackknife is inconsistent; that of the share above it is not.
             term.value = float(np.quantile(values, sample.quantile))
+            # The size of a far outlier says nothing of the rounding here.
+            nearest = sample.values[cell_of_rows(sample) == np.abs(values - term.value).argmin()]
+            term.noise = max(abs(term.value), np.abs(nearest).max()) * precision(sample.values)
             values = (values > term.value).astype(np.float64)
             mean = float(values.mean())
         products = np.array([np.ones(size), values - mean])

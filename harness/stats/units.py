@@ -17,15 +17,6 @@ class Cells:
     noise: float  # how far rounding can have moved a value
 
 
-def unit_values(sample: Sample) -> tuple[Codes, Floats, Floats | None]:
-    """Each unit's code, its mean or own fit (NaN if undefined), and its covariate's mean.
-
-    The covariate is None where there is none, or where the fit within units has used it up.
-    """
-    cells = cells_of(sample)
-    return cells.codes, cells.values, cells.covariate
-
-
 def cell_of_rows(sample: Sample) -> Codes:
     return _distinct(np.asarray(sample.units, dtype=np.int64))[1]
 
@@ -63,9 +54,17 @@ def _means(cell: Codes, values: Floats) -> Floats:
     return totals(cell, values, len(counts)) / counts
 
 
+def renumbered(codes: Codes) -> tuple[Codes, Codes]:
+    """The distinct codes, and each row's place among them. Small codes need no sorting."""
+    if not len(codes) or codes.min() < 0 or codes.max() > 4 * len(codes):
+        return np.unique(codes, return_inverse=True)
+    present = np.bincount(codes) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[codes]
+
+
 def _distinct(units: Codes) -> tuple[Codes, Codes]:
     if units.ndim == 1:
-        return np.unique(units, return_inverse=True)
-    (firsts, first), (seconds, second) = (np.unique(c, return_inverse=True) for c in units.T)
-    keys, cell = np.unique(first * len(seconds) + second, return_inverse=True)
+        return renumbered(units)
+    (firsts, first), (seconds, second) = map(renumbered, units.T)
+    keys, cell = renumbered(first * len(seconds) + second)
     return np.column_stack([firsts[keys // len(seconds)], seconds[keys % len(seconds)]]), cell

@@ -139,6 +139,8 @@ class Table:
         encoded = array.dictionary_encode()
         codes = pc.fill_null(encoded.indices, -1).to_numpy().astype(np.int64)
         spelt = encoded.dictionary.to_pylist()
+        if pa.types.is_integer(array.type):
+            return Factor(codes, spelt)
         if pa.types.is_float32(array.type):
             # The shortest digits, so that a filter on 0.1 finds the float32 nearest to it.
             spelt = [float(text) for text in encoded.dictionary.cast(pa.string()).to_pylist()]

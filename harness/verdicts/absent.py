@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.claims.filters import level_text
+from harness.claims.queries import Query
 from harness.errors import listing
 from harness.tables.table import Table
 from harness.verdicts.parts import Selection
@@ -54,13 +55,32 @@ def absent_levels(
     alike: dict[tuple[str, str, object], list[Selection]] = {}
     for side in units:
         query = side.query
-        for column in query.pool if tables[query.experiment].declared is None else ():
+        for column in _averaged(query) if tables[query.experiment].declared is None else ():
             alike.setdefault((query.experiment, column, query.where.get(column)), []).append(side)
     for (experiment, column, _), sides in alike.items():
         table = tables[experiment]
         apart = _split_by_level(column, sides, table)
         for group in [[side] for side in sides] if apart else [sides]:
             yield from _incomplete(column, {side: units[side] for side in group}, usable, table)
+
+
+def _averaged(query: Query) -> list[str]:
+    """A filter that keeps several levels pools them too."""
+    several = [name for name, kept in query.where.items() if not kept.is_one_level]
+    others = {*query.units, *query.numeric, *query.pool}
+    return [*query.pool, *(name for name in several if name not in others)]
+
+
+def absent_cells(units: Mapping[Selection, Rows], tables: Mapping[str, Table]) -> Iterator[Absence]:
+    """Of a crossed design's two sides, which may share all their cells or none."""
+    first, second = units
+    ours, theirs = np.split(cells(np.concatenate([*units.values()])), [len(first.rows)])
+    alone = {first: ~np.isin(ours, theirs), second: ~np.isin(theirs, ours)}
+    if (count := len(np.setxor1d(ours, theirs))) and not alone[first].all():
+        side = first if alone[first].any() else second
+        names, row = side.query.units, side.rows[alone[side]][0]
+        example = f"{' and '.join(names)} {unit_name(tables[side.query.experiment], names, row)}"
+        yield Absence(count, f"Some cells have rows on one side only, as {example} has", alone)
 
 
 def _split_by_level(column: str, sides: Sequence[Selection], table: Table) -> bool:
@@ -77,7 +97,7 @@ def _split_by_level(column: str, sides: Sequence[Selection], table: Table) -> bo
 def _incomplete(
     column: str, units: Mapping[Selection, Rows], usable: Mapping[Selection, Mask], table: Table
 ) -> Iterator[Absence]:
-    """A level is due only where several units hold them all, in equal numbers of rows."""
+    """A level is due only where several units hold them all, most in equal numbers of rows."""
     rows = np.concatenate([side.rows for side in units])
     sizes = [len(side.rows) for side in units]
     owners = [np.repeat(np.arange(len(sizes)), sizes), cells(np.concatenate([*units.values()]))]
@@ -93,10 +113,13 @@ def _incomplete(
 
     given = counts(np.ones(len(rows), dtype=bool))
     whole = given[given.all(1)]
-    if len(whole) < 2 or (whole != whole[0]).any():
+    if len(whole) < 2:
+        return
+    usual = np.median(whole, axis=0)
+    if (whole == usual).all(1).mean() <= 0.5:
         return
     left = counts(np.concatenate([usable[side] for side in units]))
-    lacking = (left == 0) & (left.sum(1, keepdims=True) < whole[0].sum())
+    lacking = (left == 0) & (left.sum(1, keepdims=True) < usual.sum())
     if lacking.any():
         unit, place = np.argwhere(lacking)[0]
         names = next(iter(units)).query.units

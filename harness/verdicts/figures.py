@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
 from harness.claims.filters import level_text
 from harness.claims.queries import Query
@@ -12,6 +11,7 @@ from harness.claims.study import Asked
 from harness.errors import ClaimError
 from harness.jobs import Level
 from harness.results import Figure, Interval, Series
+from harness.stats.bootstrap import student
 from harness.tables.table import Table
 from harness.verdicts.checks import View
 from harness.verdicts.points import rounded
@@ -69,9 +69,7 @@ def _mean(query: Query, table: Table, rows: Rows) -> tuple[float, Interval]:
         values = np.bincount(units, values) / np.bincount(units)
     if len(values) < 2 or not query.units:
         return rounded(values.mean(keepdims=True))[0], (None, None)
-    reach = (
-        special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * values.std(ddof=1) / len(values) ** 0.5
-    )
+    reach = student(len(values) - 1, ALPHA / 2) * values.std(ddof=1) / len(values) ** 0.5
     low, mean, high = rounded(values.mean() + np.array([-reach, 0, reach]))
     return mean, (low, high)
 

@@ -6,7 +6,7 @@ from harness.claims.checks import Estimate
 from harness.claims.queries import Tree
 from harness.results import Points
 from harness.stats.estimands import Floats, Sample
-from harness.stats.units import unit_values
+from harness.stats.units import cells_of
 from harness.verdicts.parts import Compared, Selected, Selection
 from harness.verdicts.samples import Evidence
 from harness.verdicts.wording import side_name
@@ -54,9 +54,8 @@ def _per_unit(sample: Sample) -> tuple[np.ndarray, Floats, Floats | None]:
     if sample.units.ndim == 2:
         cells = sample.units[:, 0] * 2**31 + sample.units[:, 1]
         sample = Sample(**{**vars(sample), "units": cells})
-    codes, values, covariate = unit_values(sample)
-    order = np.argsort(codes)
-    return codes[order], values[order], None if covariate is None else covariate[order]
+    found = cells_of(sample)
+    return found.codes, found.values, found.covariate
 
 
 def _thinned(

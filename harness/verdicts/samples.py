@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from harness.errors import ClaimError, KeyPath
 from harness.stats.corpus import Counts
 from harness.stats.estimands import Contrast, Estimand, Floats, Printed, Sample, Statistic
 from harness.tables.table import Table
-from harness.verdicts.absent import Absence, Mask, absent_levels, absent_seeds
+from harness.verdicts.absent import Absence, Mask, absent_cells, absent_levels, absent_seeds
 from harness.verdicts.counting import complete, counts_of
 from harness.verdicts.parts import Compared, Selected, Selection, selections
 from harness.verdicts.rows import Rows, require_pooled, varies_within
@@ -49,6 +49,9 @@ def gather(
 ) -> Evidence:
     sides = _sides(check, selected, tables)
     rows = sum(len(side.units) for side in sides)
+    if not rows:
+        fix = "Supply them, narrow `where`, or leave such levels out with `missing: drop`"
+        return Evidence(None, {}, 0, 0, f"It has no rows. {fix}.")
     if not all(len(side.units) for side in sides):
         return Evidence(None, {}, rows, 0, "One side has no rows.")
     for side in sides:
@@ -72,6 +75,9 @@ def gather(
         return Evidence(None, {}, rows, missing, obstacle)
     units = {side.selection: side.units for side in sides}
     absences += absent_levels(units, {side.selection: usable[side] for side in sides}, tables)
+    for first, second in combinations(sides if check.unit.crossed else (), 2):
+        if first.group == second.group and first.table.declared is None:
+            absences += absent_cells({s.selection: s.units for s in (first, second)}, tables)
     missing += sum(absence.count for absence in absences)
     if absences and check.missing != "drop":
         fix = "Supply those rows, narrow `where`, or leave such units out with `missing: drop`"
@@ -141,22 +147,34 @@ def _require_matched(check: Estimate, selected: Selected, sides: Sequence[_Side]
     factors = (
         [[name] for name in check.unit.names] if check.unit.crossed else [list(check.unit.names)]
     )
+    apart = set()
     for first, second in combinations(sides, 2):
-        for place, names in enumerate(factors if first.group == second.group else ()):
+        if first.group != second.group:
+            apart.add((first.selection, second.selection))
+            continue
+        for place, names in enumerate(factors):
             ours, theirs = (
                 side.units.reshape(len(side.units), -1)[:, place] for side in (first, second)
             )
             alone = {first: ~np.isin(ours, theirs), second: ~np.isin(theirs, ours)}
-            disjoint = alone[first].all()
-            if disjoint and selected.paired:
-                raise ClaimError("The sides share no unit, so they cannot be paired.", selected.at)
-            if not disjoint and (alone[first].any() or alone[second].any()):
+            if alone[first].all():
+                apart.add((first.selection, second.selection))
+            elif alone[first].any() or alone[second].any():
                 unmatched = [
                     unit_name(side.table, names, row)
                     for side, mask in alone.items()
                     for row in side.selection.rows[mask][:5000]
                 ]
                 raise partial_overlap(selected.at, names, list(dict.fromkeys(unmatched)))
+    _require_pairable(selected, apart)
+
+
+def _require_pairable(node: Selected, apart: set[tuple[Selection, Selection]]) -> None:
+    if isinstance(node, Compared):
+        if node.paired and apart >= set(product(selections(node.first), selections(node.second))):
+            raise ClaimError("The sides share no unit, so they cannot be paired.", node.at)
+        _require_pairable(node.first, apart)
+        _require_pairable(node.second, apart)
 
 
 def _drop_from_partners(sides: Sequence[_Side], usable: Mapping[_Side, Mask]) -> dict[_Side, Mask]:

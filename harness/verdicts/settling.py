@@ -2,10 +2,9 @@
 
 import math
 
-from scipy import special
-
 from harness.claims.checks import Check
 from harness.readable import counted
+from harness.stats.bootstrap import student
 from harness.stats.estimands import Estimate
 from harness.stats.intervals import estimate
 from harness.stats.power import units_to_settle
@@ -53,4 +52,4 @@ def _printed_reach(check: Check, alpha: float) -> float:
     printed = check.printed
     if not (printed and printed.sd and printed.n):
         return 0.0
-    return float(special.stdtrit(printed.n - 1, 1 - alpha / 2)) * printed.sd / math.sqrt(printed.n)
+    return student(printed.n - 1, alpha / 2) * printed.sd / math.sqrt(printed.n)

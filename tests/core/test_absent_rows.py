@@ -106,3 +106,64 @@ def run(seed, arm):
     assert (silent.verdict, silent.missing) == ("inconclusive", 1)
     assert (declared.estimate, declared.units) == (6, 5)
     assert (halves.missing, halves.units) == (0, 3)
+
+
+def without_hard_for_a(model, task, seed):
+    return (model, task) != ("A", "hard")
+
+
+@pytest.mark.parametrize("tasks", [["easy", "hard"], {"not": "easy-again"}])
+def test_a_filter_that_keeps_several_levels_pools_them(project, tasks):
+    rows = runs(lambda model, task, seed: seed < 4 or without_hard_for_a(model, task, seed))
+    rows.append(rows[0] | {"task": "easy-again"})
+    check = project.check(rows, where={"task": tasks}, difference=GAP["difference"])
+    assert (check.verdict, check.missing) == ("inconclusive", 20)
+
+
+def test_a_run_logged_twice_does_not_hide_an_absent_task(project):
+    rows = runs(without_hard_for_a)
+    assert project.check([*rows, rows[-1]], **GAP).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "repeats",
+    [
+        {"each": "task", "where": {"model": "A"}},
+        {"each": ["model", "task"]},
+        {"each": ["model", "task"], "where": {"model": ["A", "B"], "task": ["easy", "hard"]}},
+    ],
+)
+def test_each_does_not_pass_over_a_level_without_rows(project, repeats):
+    assert project.check(runs(), **repeats).verdict == "pass"
+    check = project.check(runs(without_hard_for_a), **repeats)
+    assert check.verdict == "inconclusive"
+    assert "task hard. It has no rows." in check.reason
+    assert project.check(runs(without_hard_for_a), **repeats, missing="drop").verdict == "pass"
+
+
+def test_each_asks_nothing_of_other_families_or_of_deeper_models(project):
+    rows = [row | {"kind": row["task"][0], "layer": len(row["task"])} for row in runs()]
+    for repeats in ({"each": "task", "where": {"kind": "e"}}, {"each": ["kind", "task"]}):
+        assert project.check(rows, pool=["model"], **repeats).verdict == "pass"
+    rows = [row | {"task": int(row["task"] == "hard")} for row in runs(without_hard_for_a)]
+    assert project.check(rows, each="task", where={"model": "A"}).verdict == "pass"
+
+
+def test_crossed_sides_share_all_their_cells_or_none(project):
+    def grid(keep):
+        return [
+            {"model": m, "seed": s, "text": t, "score": 90 - 40 * (t > 9) + edge + s * t % 7 / 9}
+            | ({"score": 88 - 40 * (t > 9) + (s + t) % 3 / 9} if m == "A" else {})
+            for m, edge in [("A", 0), ("B", 0.1)]
+            for s in range(12)
+            for t in range(20)
+            if keep(m, s, t)
+        ]
+
+    gap = {"unit": {"crossed": ["seed", "text"]}, "difference": GAP["difference"]}
+    few_hard = grid(lambda model, seed, text: model == "B" or text < 10 or seed == text - 10)
+    check = project.check(few_hard, **gap)
+    assert (check.verdict, check.missing) == ("inconclusive", 110)
+    assert project.check(few_hard, **gap, missing="drop").verdict == "fail"
+    alternating = grid(lambda model, seed, text: (seed + text) % 2 == (model == "A"))
+    assert project.check(alternating, **gap).estimate == pytest.approx(-2.3, abs=0.1)

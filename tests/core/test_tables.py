@@ -257,3 +257,15 @@ def test_a_word_among_numbered_units_is_not_one_more(project, word, name):
         project.write({"runs": {"table": name}}, check).run()
     project.write({"runs": {"table": name, "with": {"summaries": "drop"}}}, check)
     assert project.claim().checks[0].units == 9
+
+
+def test_a_wider_header_further_down_does_not_hide_the_rows_above(project):
+    project.write(
+        {"runs": {"table": "runs.csv"}},
+        claim({"measure": "score", "unit": "seed", "expect": {"above": 80}}),
+    )
+    early, late = ([f"{n},{at + n / 9}" for n in range(12)] for at in (60, 90))
+    lines = ["seed,score", *early, "seed,score,time", *(f"{row},5" for row in late)]
+    (project.folder / "runs.csv").write_text("\n".join(lines))
+    with pytest.raises(InputError, match="header has 2 cells, but this row has 3"):
+        project.run()

@@ -174,3 +174,16 @@ def test_units_added_at_any_level_are_a_change(project):
     each = claim({"measure": "score", "unit": "seed", "each": "model", "expect": {"above": 0}})
     harness.lock(project.table(SLEEP, each).file)
     assert project.table(arms(A=SLEEP_A, B=SLEEP_B * 2), each).claim().lock.state == "changed"
+
+
+def test_a_lock_tells_repeating_over_levels_from_averaging_them(project):
+    rows = [row | {"task": task} for row in SLEEP for task in "xy"]
+    tasks = {"task": ["x", "y"]}
+
+    def written(own):
+        sides = [{"where": {"model": "A"}}, {"where": {"model": "B", **own}}]
+        check = GAP | {"difference": sides, "where": tasks, "each": "task", "expect": {"below": 0}}
+        return project.table(rows, claim(check))
+
+    harness.lock(written({}).file)
+    assert (project.claim().lock.state, written(tasks).claim().lock.state) == ("locked", "changed")

@@ -184,3 +184,28 @@ def test_a_number_spelt_two_ways_loses_no_rows_unnoticed(project):
         project.check(rows, where={"rate": "0.1"})
     assert project.check(rows, where={"rate": ["0.1", "0.10"]}).units == 20
     assert project.check(rows, where={"rate": {"in": "0.1", "not": "0.10"}}).units == 10
+
+
+@pytest.mark.parametrize(("kind", "diverged"), [(float, 1e16), (np.float32, 2e8)])
+def test_one_diverged_run_leaves_the_median_where_it_is(project, kind, diverged):
+    scores = [float(kind(score)) for score in (*np.linspace(29.01, 31.02, 19), diverged)]
+    check = project.check(arms(a=scores), statistic="median", expect={"below": 20})
+    assert (check.verdict, check.estimate) == ("fail", pytest.approx(np.median(scores)))
+
+
+def test_paired_is_required_of_the_comparison_that_says_it(project):
+    rows = [
+        {
+            "model": model,
+            "kind": kind,
+            "seed": f"{model}{seed}",
+            "score": seed * (kind == "x") + 1.5,
+        }
+        for model in "AB"
+        for kind in "xy"
+        for seed in range(12)
+    ]
+    inner = [{"where": {"kind": kind}, "difference": {"model": ["A", "B"]}} for kind in "xy"]
+    assert project.check(rows, difference=inner, paired=True).estimate == 0
+    with pytest.raises(InputError, match="share no unit"):
+        project.check(rows, difference=[side | {"paired": True} for side in inner])

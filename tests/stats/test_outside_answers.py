@@ -8,7 +8,7 @@ from statsmodels.regression.linear_model import OLS
 
 from harness.stats.estimands import Printed, Sample
 from harness.stats.intervals import estimate
-from harness.stats.units import unit_values
+from harness.stats.units import cells_of
 from tests.plain.default_interval import t_and_bootstrap_t
 from tests.stats.build import SLEEP_A, SLEEP_B, grid, hits, interval, minus, over, pairs, sample
 
@@ -118,13 +118,14 @@ def test_fits_within_and_across_units_match_scipy(statistic):
     rows = [units == code for code in range(0, 84, 7)]
     each = [FITS[statistic](x[r], y[r]) for r in rows]
     within = Sample(y, units, statistic, x, within=True)
-    codes, values, covariate = unit_values(within)
-    assert (list(codes), values, covariate) == (list(range(0, 84, 7)), approx(each), None)
+    cells = cells_of(within)
+    assert list(cells.codes) == list(range(0, 84, 7))
+    assert (cells.values, cells.covariate) == (approx(each), None)
     expected = stats.ttest_1samp(each, 0).confidence_interval()
     assert interval(within, method="t") == approx(tuple(expected))
     across = Sample(y, units, statistic, x)
     means = [np.round([v[r].mean() for r in rows], 9) for v in (x, y)]
-    assert unit_values(across)[2] == approx(means[0])
+    assert cells_of(across).covariate == approx(means[0])
     assert estimate(across).value == approx(FITS[statistic](*means))
 
 

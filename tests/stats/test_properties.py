@@ -11,6 +11,7 @@ from pytest import approx
 
 from harness.stats.estimands import Contrast, Sample, Statistic
 from harness.stats.intervals import estimate
+from harness.stats.units import renumbered
 from tests.stats.build import UNBOUNDED, collapsing, grid, interval, minus, over, pairs, sample
 
 ALPHAS = [0.2, 0.05, 0.011, 0.009, 1e-5]
@@ -95,3 +96,10 @@ def test_importing_stays_light():
     )
     heavy = {"scipy.stats", "scipy.optimize", "statsmodels", "pandas", "torch"}
     assert heavy.isdisjoint(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("span", [(0, 9), (5, 150), (0, 10**9), (-3, 3)])
+def test_renumbering_equals_sorting(span):
+    codes = np.random.default_rng(0).integers(*span, 50)
+    for ours, theirs in zip(renumbered(codes), np.unique(codes, return_inverse=True), strict=True):
+        np.testing.assert_array_equal(ours, theirs)

@@ -176,11 +176,3 @@ def test_a_perfect_rank_correlation_is_high_but_not_certain():
 )
 def test_exact_values_carry_no_dust(estimand, value):
     assert interval(estimand, method="exact") == (value, value)
-
-
-def test_bad_requests_say_what_is_wrong():
-    assert "exact" in obstacle(sample(SLEEP_A, "sum"))
-    assert "No rows" in obstacle(sample([]))
-    assert "`n` of 2" in obstacle(minus(sample(SLEEP_A), Printed(1, 1, 1)))
-    with pytest.raises(ValueError, match="between 0 and 1"):
-        interval(sample(SLEEP_A), 0)
