@@ -47,7 +47,7 @@ def measure(name: str, peak: float) -> Iterator[Row]:
         for beside in case["beside"]:
             theirs = apart(time_side, name, place, beside)
             difference = float(np.abs(np.subtract(ours.numbers, theirs.numbers)).max())
-            row = own | {"beside": beside, "baseline_seconds": theirs.seconds}
+            row = own | {"beside": beside + theirs.note, "baseline_seconds": theirs.seconds}
             row |= {"baseline_peak_mb": theirs.peak_mb, "ratio": theirs.seconds / ours.seconds}
             row |= {"difference": difference, "agrees": bool(difference <= case["tolerance"])}
             parts.setdefault(case["part_of"], []).append(row)

@@ -16,7 +16,9 @@ def cases() -> Iterator[Case]:
     ]:
         yield Case("`validate`", size, partial(_command, "validate", path), repeats=True)
     quick = partial(_command, "run", "shipped:", "--scale", "quick")
-    yield Case("Cached `quick` run", "four studies", quick, repeats=True)
+    yield Case(
+        "Cached `quick` run", "four studies, jobs and figures in the store", quick, repeats=True
+    )
 
 
 def _command(*words: str) -> Work:

@@ -121,11 +121,10 @@ def _harness(paper: Paper) -> Work:
 def _baseline(paper: Paper) -> Work:
     test, margin = paper.baseline(paper.parameters), paper.check.get("expect", {}).get("above", 0)
 
-    def verdict() -> int:
+    def verdict() -> Noted:
         low, high = test().confidence_interval()
-        return VERDICTS.index(
-            "pass" if low > margin else "fail" if high < margin else "inconclusive"
-        )
+        found = "pass" if low > margin else "fail" if high < margin else "inconclusive"
+        return Noted(VERDICTS.index(found), f" ({found})")
 
     return verdict
 

@@ -25,7 +25,10 @@ def cases() -> Iterator[Case]:
             work="SVCCA",
             size=f"{comb(count, 2)} pairs, {ROWS:,} x {WIDTH}",
             harness=partial(_harness, count),
-            baselines={"textbook CCA in NumPy, pair by pair": partial(_baseline, count)},
+            baselines={
+                "textbook CCA in NumPy, pair by pair": partial(_baseline, count),
+                "NumPy, whitened once and an SVD a pair": partial(_whitened, count),
+            },
             tolerance=1e-4,
             repeats=True,
         )
@@ -43,8 +46,17 @@ def _harness(count: int) -> Work:
     return lambda: [svcca for svcca, _ in all_pairs(spaces)]
 
 
-def _baseline(count: int) -> Work:
-    sides = [
+def _sides(count: int) -> list[np.ndarray]:
+    return [
         plain.svd_step(rows.astype(np.float64)).astype(np.float32) for rows in _languages(count)
     ]
+
+
+def _baseline(count: int) -> Work:
+    sides = _sides(count)
     return lambda: [plain.canonical_correlations(*pair).mean() for pair in combinations(sides, 2)]
+
+
+def _whitened(count: int) -> Work:
+    bases = [side / np.linalg.norm(side, axis=0) for side in _sides(count)]
+    return lambda: [np.linalg.svdvals(a.T @ b).mean() for a, b in combinations(bases, 2)]

@@ -36,7 +36,7 @@ def outlines(name: str) -> list[dict[str, Any]]:
 
 def best_of(work: Work, *, once: bool = False) -> tuple[Any, float]:
     timings: list[float] = []
-    while not timings or (not once and sum(timings) < ENOUGH_SECONDS):
+    while not timings or (not once and (sum(timings) < ENOUGH_SECONDS or len(timings) < 3)):
         started = time.perf_counter()
         result = work()
         timings.append(time.perf_counter() - started)
