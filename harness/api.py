@@ -103,7 +103,7 @@ def run(
     for paper in before or ():
         drift.require_scale(paper, scale)
     prepared = [(study, read_tables(study), read_lock(study.document.path)) for study in studies]
-    if len(studies) > 1 or any(origin.jobs for origin in studies[0].origins.values()):
+    if len(studies) > 1 or any(not origin.entry.table for origin in studies[0].origins.values()):
         for study, tables, _ in prepared:
             rehearse(study, tables)
     for study in studies:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 # A file written this recently could change again without its timestamps showing it.
 _SETTLED_NANOSECONDS = 2 * 10**9
+# What tools leave in a folder by themselves. Other hidden files may be a program's settings.
+_LITTER = {".git", ".cache", ".DS_Store", ".ipynb_checkpoints", "__pycache__"}
 _known: dict[tuple[Path, int, int], str] = {}
 
 
@@ -26,13 +28,13 @@ def file_hash(path: Path) -> str:
 def local_revision(path: Path) -> str:
     if not path.is_dir():
         return f"sha256:{file_hash(path)}"
-    files = sorted(_visible_files(path))
+    files = sorted(_files_in(path))
     listing = "\n".join(f"{file.relative_to(path).as_posix()} {file_hash(file)}" for file in files)
     return f"sha256:{hashlib.sha256(listing.encode()).hexdigest()}"
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-        files = (Path(parent, name) for name in names if not name.startswith("."))
+        folders[:] = [name for name in folders if name not in _LITTER]
+        files = (Path(parent, name) for name in names if name not in _LITTER)
         yield from filter(Path.is_file, files)

@@ -28,16 +28,17 @@ def run(
     from harness.reports.summary import job_summary
 
     outcome = api.run(**options, allow_code=allow_code or _ask, progress=True)
-    for paper in outcome.papers:
-        print_paper(paper, outcome.out)
-    if outcome.differences is not None:
-        print_differences(outcome.differences)
     if junit:
         write_files({junit: junit_xml(outcome.papers, outcome.differences)})
     if summary:
         summary.parent.mkdir(parents=True, exist_ok=True)
         with summary.open("a", encoding="utf-8") as file:
             file.write(job_summary(outcome.papers, outcome.differences))
+    # Last, since a closed pipe ends the command.
+    for paper in outcome.papers:
+        print_paper(paper, outcome.out)
+    if outcome.differences is not None:
+        print_differences(outcome.differences)
     return outcome.exit_code
 
 
@@ -79,8 +80,8 @@ def cache(
         store.prune(days=older_than, size=None if max_size is None else max_size * 1e9)
         after = store.usage()
         freed = (before.size - after.size) / 1e6
-        say(f"Removed {before.jobs - after.jobs:,} jobs, {freed:,.1f} MB.")
-    say(f"{store.folder}: {after.jobs:,} jobs, {after.size / 1e6:,.1f} MB.")
+        say(f"Removed {before.entries - after.entries:,} entries, {freed:,.1f} MB.")
+    say(f"{store.folder}: {after.entries:,} entries, {after.size / 1e6:,.1f} MB.")
     return 0
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scipy import special
-
 from harness.errors import InputError
 from harness.locks.meaning import differences as changed_values
 from harness.results import ClaimResult, Difference, ExperimentRecord, Part, Results
+from harness.stats.bootstrap import student
 from harness.verdicts.checks import as_part
 
 FALSE_ALARM_RATE = 0.01  # for a whole run
@@ -50,7 +49,7 @@ def compare(before: Sequence[Results], now: Sequence[Results], *, whole: bool) -
             continue
         require_scale(old, new.scale)
         found += [
-            Difference(paper=old.name, subject=subject, text=text, drift=drift)
+            Difference(paper=new.name, subject=subject, text=text, drift=drift)
             for subject, text, drift in (*_verdict_changes(old, new), *_other_changes(old, new))
         ]
         pairs += _estimate_pairs(old, new)
@@ -150,7 +149,7 @@ def _estimate_pairs(old: Results, new: Results) -> Iterator[_Pair]:
                 # An estimate beside the checks may rest on any of the paper's experiments.
                 used = now if label.partition(" (")[0] in shown else claim.experiments
                 repeatable = repeats >= set(used) and _asks_the_same(before, claim)
-                yield _Pair(old.name, part, estimates.get(label), repeatable)
+                yield _Pair(new.name, part, estimates.get(label), repeatable)
 
 
 def _standard_error(part: Part, way: int) -> float:
@@ -158,8 +157,8 @@ def _standard_error(part: Part, way: int) -> float:
     end = part.interval[way > 0]
     if end is None or part.estimate is None:
         return math.inf
-    quantile = special.stdtrit(max(part.units - 1, 1), (1 + part.confidence) / 2)
-    return abs(end - part.estimate) / float(quantile)
+    quantile = student(max(part.units - 1, 1), (1 - part.confidence) / 2)
+    return abs(end - part.estimate) / quantile
 
 
 def _movement(pair: _Pair, alpha: float) -> tuple[str, bool] | None:
@@ -186,5 +185,5 @@ def _movement(pair: _Pair, alpha: float) -> tuple[str, bool] | None:
     if math.isinf(variance):
         return f"{text}, within an open interval.", False
     spread = sum(variances[n] ** 2 / max(part.units - 1, 1) for n, part in enumerate((before, now)))
-    allowed = special.stdtrit(variance**2 / spread, 1 - alpha / 2) * math.sqrt(variance)
+    allowed = student(variance**2 / spread, alpha / 2) * math.sqrt(variance)
     return (f"{text}, more than its uncertainty explains.", True) if abs(shift) > allowed else None

@@ -35,8 +35,8 @@ def is_ours(folder: Path) -> bool:
 
 
 def require_ours(folder: Path) -> None:
-    """Results may share a folder with other files, but must not replace any."""
-    for name in (RESULTS_FILE, "report.html", "report.md", "badge.svg", HISTORY_FILE):
+    """Results may share a folder with other files, but must not replace any. History only grows."""
+    for name in (RESULTS_FILE, "report.html", "report.md", "badge.svg"):
         if (folder / name).exists() and not is_ours(folder):
             raise InputError(
                 "A run would overwrite this file. Choose another --out.", folder / name
@@ -56,7 +56,7 @@ def write_folder(
 ) -> None:
     """`files` are the claim file and observations. Runs that share `out` take turns."""
     folder = out / results.name
-    contents = {**files, **render(results, earlier=folder, kept=drawings)}
+    contents = {**files, **render(results, kept=drawings)}
     out.mkdir(parents=True, exist_ok=True)
     with FileLock(out / ".lock"):
         before = saved_results(folder)

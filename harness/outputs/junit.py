@@ -24,6 +24,14 @@ def outcome_of(claim: ClaimResult, drift: Sequence[Difference] | None) -> tuple[
     return "pass" if expected else claim.verdict, message
 
 
+def unclaimed_error(paper: Results) -> str:
+    """Why experiments failed, where only estimates, variants or plots needed them."""
+    errors = [claim for claim in paper.claims if claim.verdict == "error"]
+    claimed = {name for claim in errors for name in claim.experiments}
+    failed = [each for each in paper.experiments if each.error and each.name not in claimed]
+    return "\n".join(f"The experiment '{each.name}' could not run. {each.error}" for each in failed)
+
+
 def _drift_text(drift: Sequence[Difference]) -> str:
     return "\n".join(f"{each.subject or each.paper}: {each.text}" for each in drift)
 
@@ -37,6 +45,8 @@ def junit_xml(papers: Sequence[Results], differences: Sequence[Difference] | Non
         for claim in paper.claims:
             own = None if differences is None else drift.pop((paper.name, claim.id), [])
             cases[paper.name].append(_case(paper.name, claim.id, *outcome_of(claim, own)))
+        if error := unclaimed_error(paper):
+            cases[paper.name].append(_case(paper.name, "experiments", "error", error))
     for (name, claim_id), gone in drift.items():
         cases.setdefault(name, []).append(_case(name, claim_id or name, "drift", _drift_text(gone)))
     root = ElementTree.Element("testsuites")

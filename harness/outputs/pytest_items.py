@@ -10,7 +10,7 @@ from harness import api
 from harness.claims.finding import claim_paths
 from harness.claims.study import read_claim_file
 from harness.errors import InputError
-from harness.outputs.junit import outcome_of
+from harness.outputs.junit import outcome_of, unclaimed_error
 
 
 class ClaimCollection:
@@ -77,6 +77,8 @@ class _Claim(pytest.Item):
             pytest.skip(message)
         if kind != "pass":
             pytest.fail(message, pytrace=False)
+        if error := unclaimed_error(paper):
+            pytest.fail(error, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

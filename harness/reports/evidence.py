@@ -49,8 +49,9 @@ def sentence(text: str) -> str:
 def claim_outcome(claim: ClaimResult) -> str:
     """What follows "The claim"."""
     text = f"{OUTCOMES[claim.verdict]} {SCOPES[claim.fidelity]}"
-    if unmet_preconditions(claim):
-        text += ", because a precondition of the test was not met"
+    if unmet := unmet_preconditions(claim):
+        state = "met" if any(check.verdict == "fail" for check in unmet) else "shown to hold"
+        text += f", because a precondition of the test was not {state}"
     elif claim.verdict == "inconclusive" and any(c.verdict == "fail" for c in claim.checks):
         text += ": a check fails alone, but not once the number of checks is allowed for"
     return f"{text}.{lock_caveat(claim)}"

@@ -1,6 +1,7 @@
 """Declared figures as SVG, one file per panel, so that panels reflow on a narrow page."""
 
 import hashlib
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol
@@ -41,7 +42,11 @@ def panel_svg(
 
 
 def _key(figure: Figure, panel: str | None) -> str:
-    digest = hashlib.sha256(ascii((figure, panel, version("matplotlib"))).encode())
-    for name in DRAWING_CODE:
-        digest.update((Path(__file__).parent / name).read_bytes())
-    return digest.hexdigest()
+    matplotlib, code = _what_draws()
+    return hashlib.sha256(ascii((figure, panel, matplotlib)).encode() + code).hexdigest()
+
+
+@cache
+def _what_draws() -> tuple[str, bytes]:
+    code = b"".join((Path(__file__).parent / name).read_bytes() for name in DRAWING_CODE)
+    return version("matplotlib"), code

@@ -36,9 +36,15 @@ class Recommendation:
     grounds: list[str]
 
 
+def central_claims(results: Results) -> list[ClaimResult]:
+    """All of the paper's claims count where none is marked."""
+    claims = [claim for claim in results.claims if claim.by == "paper"]
+    return [claim for claim in claims if claim.central] or claims
+
+
 def recommend(results: Results, comments: Sequence[Weighed]) -> Recommendation:
     claims = [claim for claim in results.claims if claim.by == "paper"]
-    central = [claim for claim in claims if claim.central] or claims
+    central = central_claims(results)
     steps = {
         "Reject": _about(
             claim for claim in claims if claim.central and _refuted(claim) and not alteration(claim)

@@ -15,6 +15,7 @@ from harness.reports.evidence import (
     lock_caveat,
     sentence,
 )
+from harness.reports.recommendation import central_claims
 from harness.reports.wording import Badge, badge
 from harness.results import AuditFinding, ClaimResult, Results
 
@@ -44,9 +45,10 @@ def comment_items(results: Results, comments: Sequence[Weighed]) -> dict[str, li
     items: dict[str, list[Item]] = {"major": [], "minor": []}
     for weighed in comments:
         items[weighed.comment.severity].append(_comment(weighed))
+    central = {claim.id for claim in central_claims(results)}
     for claim in results.claims:
         if claim.by == "paper" and claim.verdict in ("fail", "inconclusive"):
-            grave = claim.verdict == "fail" and (claim.central or claim.fidelity == "same")
+            grave = claim.verdict == "fail" and (claim.id in central or claim.fidelity == "same")
             if not _is_cited(claim, _covering(comments, grave)):
                 items["major" if grave else "minor"].append(_claim(claim))
     for grave in (True, False):

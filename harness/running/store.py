@@ -16,7 +16,7 @@ _ENTRIES = f"[0-9a-f][0-9a-f]/{'[0-9a-f]' * 64}.zip"
 
 @dataclass(frozen=True)
 class Usage:
-    jobs: int
+    entries: int
     size: int  # in bytes
 
 
@@ -48,7 +48,7 @@ class Store:
 
     def drawing(self, key: str) -> bytes | None:
         entry = self.get(key)
-        return entry and entry.rows["svg"][0].as_py()
+        return entry.rows["svg"][0].as_py() if entry else None
 
     def keep_drawing(self, key: str, svg: bytes) -> None:
         with suppress(OSError):  # it can be drawn again

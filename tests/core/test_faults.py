@@ -200,7 +200,7 @@ def test_the_cache_command_prunes_what_is_unused(project, capsys):
         os.utime(path, (0, 0))
     project.toy().run()
     assert main(["cache"]) == main(["cache", "--older-than", "30"]) == 0
-    assert "25 jobs" in capsys.readouterr().out
+    assert "25 entries" in capsys.readouterr().out
     assert len(entries(project)) == 21
     assert main(["cache", "--max-size", "0"]) == 0
     assert not entries(project)

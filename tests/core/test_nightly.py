@@ -223,3 +223,29 @@ def test_an_exact_precondition_that_flips_is_drift(project):
     project.table({"seed": range(20), "score": SCORES + 5, "lost": 0}, guarded).run(out="base")
     project.table({"seed": range(20), "score": SCORES + 5, "lost": 9}, guarded)
     assert "was pass and is fail" in drifts(against(project))[0]
+
+
+def test_a_history_restored_alone_is_carried_on(project):
+    project.toy().run(out="yesterday")
+    (project.out / "paper").mkdir(parents=True)
+    shutil.copy(project.folder / "yesterday/paper/history.jsonl", project.out / "paper")
+    project.run()
+    assert len(read_history(project.out / "paper")) == 2
+
+
+def test_drift_goes_by_the_present_name_of_a_renamed_file(project):
+    project.table(arms(A=SCORES + 5), claim(MEAN)).run(out="base")
+    renamed = project.table(arms(A=SCORES - 5), claim(MEAN)).file.rename("renamed.yaml")
+    assert {each.paper for each in harness.run(renamed, baseline="base").differences} == {"renamed"}
+
+
+def test_junit_shows_a_failed_experiment_that_no_verdict_needed(project):
+    (project.folder / "broken.py").write_text("def run(seed): raise ValueError('no luck')")
+    beside = {"id": "beside", "experiment": "own", "measure": "score", "unit": "seed"}
+    project.write(
+        {"draws": {"uses": "toy-draws"}, "own": {"python": "broken.py:run", "with": {"seeds": 1}}},
+        claim(TOY_GAP | {"experiment": "draws"}, estimates=[beside]),
+    )
+    assert main(["run", "paper.yaml", "--allow-code", "--junit", "junit.xml"]) == 3
+    suite = ElementTree.parse(project.folder / "junit.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("errors")) == ("2", "1")

@@ -249,3 +249,17 @@ def test_text_where_a_number_is_due_is_that_claims_error(project):
     run = own(project, "def run(seed): return {'score': seed or 'diverged'}").run(allow_code=True)
     assert run.exit_code == 3
     assert "'diverged' is not a number" in run.papers[0].claims[0].reason
+
+
+def test_a_hidden_file_among_the_inputs_counts(project):
+    (hidden := project.folder / "conf" / ".hydra").mkdir(parents=True)
+    (project.folder / "gain.py").write_text(
+        "def run(seed): return {'score': float(open('conf/.hydra/gain').read()) * (9 + seed)}"
+    )
+    project.write(
+        {"own": {"python": "gain.py:run", "inputs": ["conf"], "with": {"seeds": 3}}},
+        claim({"measure": "score", "unit": "seed", "method": "t", "expect": {"above": 0}}),
+    )
+    for gain, verdict in [("1", "pass"), ("-1", "fail")]:
+        (hidden / "gain").write_text(gain)
+        assert project.claim(allow_code=True).verdict == verdict

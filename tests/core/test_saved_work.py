@@ -55,3 +55,9 @@ def test_files_beside_someone_elses_results_are_kept(saved):
     shutil.copy(saved.out / "paper" / "results.json", saved.folder)
     (notes := saved.folder / "report.md").write_text("My notes.")
     assert (report(saved.folder / "results.json", saved), notes.read_text()) == (0, "My notes.")
+
+
+def test_an_earlier_pdf_does_not_outlive_its_report(saved):
+    assert main(["report", str(saved.out), "--out", str(saved.folder / "referee")]) == 0
+    assert (pdf := saved.folder / "referee" / "paper" / "referee.pdf").exists()
+    assert (report(saved.out, saved), pdf.exists()) == (0, False)

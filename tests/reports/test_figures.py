@@ -10,6 +10,7 @@ from harness.reports import drawing
 from harness.reports.labels import CHARACTER_WIDTH, GAP, place_labels
 from harness.reports.render import render
 from harness.results import Series
+from harness.running.store import Store
 from tests.reports.records import claim, figure, results
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -96,3 +97,18 @@ def test_only_a_whole_and_unchanged_figure_is_reused(tmp_path, monkeypatch):
     assert render(changed, earlier=tmp_path)[path].startswith(b"redrawn")
     saved.write_bytes(svg[:-10])
     assert render(report, earlier=tmp_path)[path].startswith(b"redrawn")
+
+
+def test_a_drawing_comes_from_the_store_unless_it_is_damaged_or_the_run_is_fresh(
+    tmp_path, monkeypatch
+):
+    report = results(claim(figures=[figure()]))
+    files = render(report, kept=Store(tmp_path))
+    (path,) = drawn(files)
+    monkeypatch.setattr(drawing, "draw", lambda *_: b"redrawn")
+    assert render(report, kept=Store(tmp_path)) == files
+    (entry,) = tmp_path.rglob("*.zip")
+    entry.write_bytes(entry.read_bytes().replace(b"<svg", b"<SVG"))
+    assert render(report, kept=Store(tmp_path))[path].startswith(b"redrawn")
+    monkeypatch.setattr(drawing, "draw", lambda *_: b"again")
+    assert render(report, kept=Store(tmp_path, fresh=True))[path].startswith(b"again")

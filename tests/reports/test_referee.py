@@ -137,3 +137,15 @@ def test_a_missing_pdf_library_names_the_extra(monkeypatch):
     assert "referee.pdf" not in referee_report(results(), pdf=False)
     with pytest.raises(InputError, match=r"claim-harness\[pdf\]"):
         referee_report(results())
+
+
+def test_what_asks_for_a_major_revision_is_a_major_comment():
+    report = results(claim(verdict="fail", fidelity="reduced", central=False))
+    assert "does not hold" in section(report, "Major comments")
+
+
+def test_an_open_precondition_is_not_called_unmet():
+    unsure = claim(verdict="inconclusive", preconditions=[check(verdict="inconclusive")])
+    assert "precondition of the test was not shown to hold" in section(
+        results(unsure), "Minor comments"
+    )
