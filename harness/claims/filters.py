@@ -65,8 +65,8 @@ class Filter(Parameters):
         return self.start is not None or self.stop is not None
 
     @property
-    def is_one_level(self) -> bool:
-        return len(self.any_of or ()) == 1
+    def is_closed(self) -> bool:
+        return self.start is not None and self.stop is not None
 
     @property
     def named(self) -> tuple[str, ...]:

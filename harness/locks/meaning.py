@@ -73,8 +73,10 @@ def _side(tree: Tree, check: Check) -> dict[str, Any]:
     if isinstance(tree, Query):
         where = {name: _filter(kept, name == check.steps) for name, kept in tree.where.items()}
         # A side that restates the check's filter averages those levels, and does not repeat.
-        restated = [n for n in check.repeats_over if tree.where.get(n) == check.where.get(n)]
-        averaged = sorted(tree.pinned.intersection(restated))
+        shared = tree.pinned & set(check.repeats_over) & check.where.keys()
+        averaged = sorted(
+            n for n in shared if where[n] == _filter(check.where[n], n == check.steps)
+        )
         own = {"experiment": tree.experiment, "measure": tree.measure}
         return {**own, "where": where, "averaged": averaged}
     sides = {"first": _side(tree.first, check), "second": _side(tree.second, check)}

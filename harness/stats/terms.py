@@ -165,9 +165,10 @@ def _jackknife(
         elif statistic == "quantile":
             # A quantile's own jackknife is inconsistent; that of the share above it is not.
             term.value = float(np.quantile(values, sample.quantile))
-            # The size of a far outlier says nothing of the rounding here.
+            # A far outlier says nothing of the rounding here, but values up to 1 may leave dust.
             nearest = sample.values[cell_of_rows(sample) == np.abs(values - term.value).argmin()]
-            term.noise = max(abs(term.value), np.abs(nearest).max()) * precision(sample.values)
+            sizes = abs(term.value), np.abs(nearest).max(), min(np.abs(sample.values).max(), 1)
+            term.noise = max(sizes) * precision(sample.values)
             values = (values > term.value).astype(np.float64)
             mean = float(values.mean())
         products = np.array([np.ones(size), values - mean])

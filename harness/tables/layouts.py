@@ -27,15 +27,21 @@ def plain_name(name: str) -> str:
 def _find_header(rows: Iterable[Sequence[str]], wanted: Collection[str]) -> tuple[int, int, int]:
     """The first row with the most wanted names: (names found, filled cells, minus its place).
 
-    A title may hold one name, so short of two it is the fullest such row.
+    Where an earlier header's rows run straight into it, that one counts, so that they are not lost.
     """
     names = set(map(plain_name, wanted))
     found = [
         (len(names & set(map(plain_name, row))), sum(map(bool, row)), -place)
         for place, row in enumerate(islice(rows, HEADER_WITHIN))
     ]
-    best = max(found, default=(0, 0, 0))
-    return next(row for row in found if row[0] == best[0]) if best[0] > 1 else best
+    best, has_data = max(found, default=(0, 0, 0)), False
+    for row in reversed(found[: -best[2]]):
+        if row[1] < 2:
+            break
+        if row[0] > 1 and has_data:
+            best = row
+        has_data = not row[0]
+    return best
 
 
 def read_delimited(path: Path, wanted: Collection[str]) -> tuple[pa.Table, str]:

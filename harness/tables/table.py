@@ -70,7 +70,7 @@ class Table:
         if self.declared is not None:
             return [name for name, column in self.declared.items() if column.role == "condition"]
         given = set(self.labels) - {"seed"}
-        return [n for n in self.columns if n in given or self._is_truth(n) or self.is_text(n)]
+        return [n for n in self.columns if n in given or self.is_name(n)]
 
     def has_all_levels(self, column: str) -> bool:
         """Otherwise its levels are known from its experiment, and were checked before the run."""
@@ -107,8 +107,9 @@ class Table:
         parsed = self._parsed(column)
         return isinstance(parsed, NotNumbersError) and parsed.is_text
 
-    def _is_truth(self, column: str) -> bool:
-        return bool(pa.types.is_boolean(self.data[column].type))
+    def is_name(self, column: str) -> bool:
+        """Whether it holds text, or true and false."""
+        return pa.types.is_boolean(self.data[column].type) or self.is_text(column)
 
     def _parsed(self, column: str) -> NDArray[np.float64] | NotNumbersError:
         if column not in self._numbers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from harness.claims.filters import level_text
 from harness.claims.queries import Query
 from harness.errors import listing
+from harness.stats.units import renumbered
 from harness.tables.table import Table
 from harness.verdicts.parts import Selection
 from harness.verdicts.rows import LOOK_COLUMN, Rows, combined, varies_within
@@ -52,28 +54,85 @@ def absent_levels(
     tables: Mapping[str, Table],
 ) -> Iterator[Absence]:
     """Units that lack a pooled level, which would compare an easy task with a hard one."""
-    alike: dict[tuple[str, str, object], list[Selection]] = {}
+    alike: dict[tuple[str, object], list[Selection]] = {}
     for side in units:
-        query = side.query
-        for column in _averaged(query) if tables[query.experiment].declared is None else ():
-            alike.setdefault((query.experiment, column, query.where.get(column)), []).append(side)
-    for (experiment, column, _), sides in alike.items():
-        table = tables[experiment]
-        apart = _split_by_level(column, sides, table)
-        for group in [[side] for side in sides] if apart else [sides]:
-            yield from _incomplete(column, {side: units[side] for side in group}, usable, table)
+        for column in _averaged(side.query, tables[side.query.experiment]):
+            key = side.query.where.get(column), column in side.query.pinned
+            alike.setdefault((column, key), []).append(side)
+    together: dict[tuple[Selection, ...], list[str]] = {}
+    for (column, _), sides in alike.items():
+        apart = False
+        for name, table in tables.items():
+            own = [side for side in sides if side.query.experiment == name]
+            split = bool(own) and _split_by_level(column, own, table)
+            for group in [[side] for side in own] if split else filter(None, [own]):
+                yield from _incomplete(column, {side: units[side] for side in group}, usable, table)
+            apart |= split
+        if not apart:
+            together.setdefault(tuple(sides), []).append(column)
+    for group_of_sides, columns in together.items():
+        yield from _one_sided(columns, {side: units[side] for side in group_of_sides}, tables)
 
 
-def _averaged(query: Query) -> list[str]:
-    """A filter that keeps several levels pools them too."""
-    several = [name for name, kept in query.where.items() if not kept.is_one_level]
+def _averaged(query: Query, table: Table) -> list[str]:
+    """A filter that keeps several levels pools them too, unless they are numbers without an end."""
+    several = [
+        name
+        for name, kept in query.where.items()
+        if (len(kept.any_of) > 1 if kept.any_of else kept.is_closed or table.is_name(name))
+    ]
     others = {*query.units, *query.numeric, *query.pool}
-    return [*query.pool, *(name for name in several if name not in others)]
+    averaged = [*query.pool, *(name for name in several if name not in others)]
+    return averaged if table.declared is None else []
+
+
+@dataclass(frozen=True)
+class _Spread:
+    """How one side's rows fall on levels."""
+
+    counts: Mapping[str, Rows]  # of each level, the rows in each unit
+    rows_a_unit: float
+
+
+def _one_sided(
+    columns: Sequence[str], units: Mapping[Selection, Rows], tables: Mapping[str, Table]
+) -> Iterator[Absence]:
+    """A side without any row of a level that most units of another side hold."""
+    if len(units) < 2:
+        return
+    spreads = {s: _spread(columns, s, units[s], tables[s.query.experiment]) for s in units}
+    for (side, ours), (_, theirs) in permutations(spreads.items(), 2):
+        lacking = {
+            level: counts
+            for level, counts in theirs.counts.items()
+            if level not in ours.counts and (counts > 0).mean() > 0.5
+        }
+        # An outcome, such as a predicted class, leaves no side short of rows, and varies by unit.
+        short = theirs.rows_a_unit - ours.rows_a_unit > sum(map(np.mean, lacking.values())) / 2
+        planned = all(np.ptp(counts) == 0 for counts in theirs.counts.values())
+        if lacking and ours.counts.keys() & theirs.counts.keys() and (short or planned):
+            text = f"One side has no rows with {' and '.join(columns)} {listing(lacking)}"
+            yield Absence(0, text, {side: np.ones(len(side.rows), dtype=bool)})
+
+
+def _spread(columns: Sequence[str], side: Selection, units: Rows, table: Table) -> _Spread:
+    joint = combined([table.factor(name).codes[side.rows] + 1 for name in columns], len(side.rows))
+    (levels, level), (owners, owner) = renumbered(joint), renumbered(cells(units))
+    if len(levels) * len(owners) > 4 * len(level):
+        return _Spread({}, 0)  # most units hold few of the levels
+    example = np.empty(len(levels), dtype=np.int64)
+    example[level] = side.rows
+    names = [unit_name(table, columns, row) for row in example.tolist()]
+    counts = np.bincount(level * len(owners) + owner, minlength=len(levels) * len(owners))
+    by_level = zip(names, counts.reshape(len(levels), -1), strict=True)
+    return _Spread(dict(by_level), len(level) / len(owners))
 
 
 def absent_cells(units: Mapping[Selection, Rows], tables: Mapping[str, Table]) -> Iterator[Absence]:
-    """Of a crossed design's two sides, which may share all their cells or none."""
+    """Of two sides in a pair or crossed design, which may share all their cells or none."""
     first, second = units
+    if first.query.experiment == second.query.experiment and np.isin(first.rows, second.rows).any():
+        return  # a part against the whole
     ours, theirs = np.split(cells(np.concatenate([*units.values()])), [len(first.rows)])
     alone = {first: ~np.isin(ours, theirs), second: ~np.isin(theirs, ours)}
     if (count := len(np.setxor1d(ours, theirs))) and not alone[first].all():
@@ -113,7 +172,9 @@ def _incomplete(
 
     given = counts(np.ones(len(rows), dtype=bool))
     whole = given[given.all(1)]
-    if len(whole) < 2:
+    # A filter says less than `pool`: there, half the units must show the design.
+    least = 2 if column in next(iter(units)).query.pool else max(2, len(given) / 2)
+    if len(whole) < least:
         return
     usual = np.median(whole, axis=0)
     if (whole == usual).all(1).mean() <= 0.5:

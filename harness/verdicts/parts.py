@@ -12,7 +12,7 @@ from harness.claims.filters import level_text
 from harness.claims.queries import Query, Tree, queries
 from harness.errors import ClaimError, KeyPath
 from harness.tables.table import Table
-from harness.verdicts.due import due_keys
+from harness.verdicts.due import absent_keys
 from harness.verdicts.rows import Key, Rows, grouped, rank, require_listed, select
 
 MAX_PARTS = 20_000
@@ -67,9 +67,9 @@ def parts_of(
         groups[query] = grouped(query, table, free, rows)
     leading = [query for query in groups if not query.pinned & set(over)]
     found = {key for query in leading for key in groups[query]}
-    for query in leading if over and look is None and check.missing != "drop" else ():
-        if tables[query.experiment].declared is None:
-            found |= due_keys(query, tables[query.experiment], over, set(groups[query]))
+    for query in leading if over and check.missing != "drop" else ():
+        if (table := tables[query.experiment]).declared is None:
+            found |= absent_keys(query, table, over, groups[query], look, compared=len(groups) > 1)
     keys = sorted(found, key=lambda key: rank(leading[0], over, key))
     if len(keys) > MAX_PARTS:
         raise ClaimError(f"A check repeats over at most {MAX_PARTS:,} levels.", at)

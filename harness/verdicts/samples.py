@@ -75,7 +75,7 @@ def gather(
         return Evidence(None, {}, rows, missing, obstacle)
     units = {side.selection: side.units for side in sides}
     absences += absent_levels(units, {side.selection: usable[side] for side in sides}, tables)
-    for first, second in combinations(sides if check.unit.crossed else (), 2):
+    for first, second in combinations(sides if check.unit.design != "simple" else (), 2):
         if first.group == second.group and first.table.declared is None:
             absences += absent_cells({s.selection: s.units for s in (first, second)}, tables)
     missing += sum(absence.count for absence in absences)

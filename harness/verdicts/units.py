@@ -50,4 +50,7 @@ def cells(codes: Rows) -> Rows:
 
 def unit_name(table: Table, columns: Sequence[str], row: int) -> str:
     factors = map(table.factor, columns)
-    return "/".join(level_text(factor.levels[factor.codes[row]]) for factor in factors)
+    return "/".join(
+        level_text(factor.levels[code]) if (code := factor.codes[row]) >= 0 else "empty"
+        for factor in factors
+    )

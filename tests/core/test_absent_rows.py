@@ -1,5 +1,6 @@
 """Rows that are not there bias a verdict as empty values do."""
 
+import pandas as pd
 import pytest
 
 from tests.project import claim
@@ -167,3 +168,62 @@ def test_crossed_sides_share_all_their_cells_or_none(project):
     assert project.check(few_hard, **gap, missing="drop").verdict == "fail"
     alternating = grid(lambda model, seed, text: (seed + text) % 2 == (model == "A"))
     assert project.check(alternating, **gap).estimate == pytest.approx(-2.3, abs=0.1)
+
+
+@pytest.mark.parametrize("how", ["easy twice", "uneven", "one prompt"])
+def test_a_level_that_a_whole_side_lacks_is_noticed_however_the_rows_fall(project, how):
+    rows = {
+        "easy twice": runs(without_hard_for_a) + runs(lambda m, t, _: (m, t) == ("A", "easy")),
+        "uneven": [row for row in runs(without_hard_for_a) for _ in range(3 + row["seed"] % 3)],
+        "one prompt": [row | {"prompt": "q"} for row in runs(without_hard_for_a)] + runs(),
+    }[how]
+    rows = [{"prompt": "p"} | row for row in rows]
+    check = project.check(rows, **GAP | {"pool": ["task", "prompt"]})
+    assert (check.verdict, "hard" in check.reason) == ("inconclusive", True)
+
+
+def test_so_it_is_when_each_side_has_a_table_of_its_own(project):
+    sides = [{"experiment": model} for model in "AB"]
+    check = {"measure": "score", "unit": "seed", "pool": "task", "difference": sides}
+    tables = {model: {"table": f"{model}.csv"} for model in "AB"}
+    project.write(tables, claim(check | {"expect": {"above": 0}}))
+    for rows, verdict in [(runs(), "fail"), (runs(without_hard_for_a), "inconclusive")]:
+        for model, own in pd.DataFrame(rows).groupby("model"):
+            own.to_csv(project.folder / f"{model}.csv", index=False)
+        assert project.claim().verdict == verdict
+
+
+def test_a_class_that_one_model_never_predicts_is_not_absent(project):
+    rows = [
+        {"model": m, "seed": s, "said": said[(n * n + s) % 7 % len(said)], "score": edge + s * edge}
+        for m, said, edge in [("A", "xy", 2), ("B", "xyz", 1)]
+        for s in range(12)
+        for n in range(20)
+    ]
+    assert project.check(rows, **GAP | {"pool": ["said"]}).verdict == "pass"
+
+
+def test_runs_and_models_may_differ_in_length_and_depth(project):
+    rows = [
+        {"model": model, "seed": seed, "layer": layer, "score": layer + seed % 5 * layer / 9 + 1}
+        for model, depth in [("A", 3), ("B", 6)]
+        for seed in range(12)
+        for layer in range(depth)
+    ]
+    from_1 = {"where": {"layer": {"from": 1}}}
+    assert project.check(rows, each="model", steps="layer").verdict == "pass"
+    assert project.check(rows, **from_1, difference={"model": ["B", "A"]}).verdict == "pass"
+
+
+def test_a_comparison_does_not_answer_for_the_tasks_of_a_third_model(project):
+    rows = runs() + [
+        row | {"model": "C", "task": t} for t in ("easy", "new") for row in runs()[:24]
+    ]
+    assert project.check(rows, each="task", difference={"model": ["B", "A"]}).verdict == "pass"
+
+
+def test_each_level_may_be_compared_with_the_mean_of_them_all(project):
+    tasks = {"task": ["easy", "hard"]}
+    sides = [{}, {"where": tasks}]
+    check = project.check(runs(), where={"model": "A", **tasks}, each="task", difference=sides)
+    assert [part.estimate for part in check.parts] == pytest.approx([20, -20])

@@ -259,10 +259,13 @@ def test_a_word_among_numbered_units_is_not_one_more(project, word, name):
     assert project.claim().checks[0].units == 9
 
 
-def test_a_wider_header_further_down_does_not_hide_the_rows_above(project):
+@pytest.mark.parametrize("measure", ["score", "time"])
+def test_a_wider_header_further_down_does_not_hide_the_rows_above(project, measure):
     project.write(
         {"runs": {"table": "runs.csv"}},
-        claim({"measure": "score", "unit": "seed", "expect": {"above": 80}}),
+        claim(
+            *({"measure": m, "unit": "seed", "expect": {"above": 80}} for m in ("score", measure))
+        ),
     )
     early, late = ([f"{n},{at + n / 9}" for n in range(12)] for at in (60, 90))
     lines = ["seed,score", *early, "seed,score,time", *(f"{row},5" for row in late)]

@@ -209,3 +209,8 @@ def test_paired_is_required_of_the_comparison_that_says_it(project):
     assert project.check(rows, difference=inner, paired=True).estimate == 0
     with pytest.raises(InputError, match="share no unit"):
         project.check(rows, difference=[side | {"paired": True} for side in inner])
+
+
+def test_a_median_of_rounding_dust_is_zero(project):
+    check = project.check(arms(a=[0.1 + 0.2 - 0.3] * 27 + [-0.1, 0.2, 0.3]), statistic="median")
+    assert (check.verdict, check.estimate) == ("fail", 0)
