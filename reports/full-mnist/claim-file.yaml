@@ -3,9 +3,9 @@ paper:
   title: Neural Networks Learn Distance Metrics, three arms on all of MNIST
   arxiv: 2502.02103
 
-# The margins are those of claims/distance-metrics.yaml. The runs are as many as two cores can make
-# in 40 minutes, which is too few for the default interval. This file was written after the standard
-# results had been seen, and leaves out that study's check of ReLU2's spread.
+# The margins are those of claims/distance-metrics.yaml, and so is the rule for the runs: 10 a model,
+# or 11 where a claim has two checks on it. This file was written after the standard results had been
+# seen. Its runs were raised, once, after the first 3 or 4 of each model had been seen too.
 experiments:
   raw:
     uses: mlp-training
@@ -14,8 +14,8 @@ experiments:
       pixels: [raw]
       rates: [0.001]
       steps: 5000
-      seeds: 3
-      seeds_of: {ReLU2: 4}
+      seeds: 11
+      seeds_of: {ReLU2-Leaky: 10}
       models:
         ReLU2: {hidden: relu, output: relu}
         ReLU2-Neg: {hidden: relu, output: relu, negated: true}
@@ -23,22 +23,28 @@ experiments:
 
 deviations:
   - assumed: Pixels are 0 to 255, as in the authors' code. The paper says that they are standardised.
-  - reduced: 3 runs a model and 4 of ReLU2, not 20. Images and steps are the paper's.
+  - reduced: 11 runs a model and 10 of the leaky control, not 20. Images and steps are the paper's.
 
 claims:
   - id: relu2-collapses
-    statement: ReLU2 collapses.
+    statement: ReLU2 collapses, with a large spread between runs.
     source: Section 5.2
     central: true
-    falsifier: It comes within 10 points of the network with a negated output.
+    falsifier: It comes within 10 points of the network with a negated output, or its runs agree.
     checks:
       - &gap
-        <<: &accuracy {measure: accuracy, unit: seed, method: t}
+        <<: &accuracy {measure: accuracy, unit: seed}
         id: gap
         difference: {model: [ReLU2-Neg, ReLU2]}
         paired: false
         expect: {above: 10}
         why: Losing one class of ten costs 10 points. The paper's gap is 48.
+      - <<: *accuracy
+        id: spread
+        where: {model: ReLU2}
+        statistic: sd
+        expect: {above: 3}
+        why: A quarter of the printed 12.00, and over 15 times the printed SD of a baseline.
 
   - id: collapse-is-not-dead-units
     statement: ReLU2 collapses because it must use an intensity code.

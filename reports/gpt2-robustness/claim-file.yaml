@@ -323,7 +323,7 @@ claims:
         y: aligned_kl
 
   - id: output-against-input-divergence
-    statement: &amplification >-
+    statement: >-
       Output divergence is about equal to input divergence for token noise, far above it for
       character noise, and above it for shuffling.
     source: Figure 2
@@ -357,7 +357,7 @@ claims:
 
   - id: output-against-input-divergence-aligned
     by: re-test
-    statement: *amplification
+    statement: Output and input divergence still relate so when positions are aligned.
     source: Figure 2
     falsifier: *no-amplification
     note: Token noise and shuffles act on ids, and both divergences cover the same stretch of text.
@@ -372,7 +372,7 @@ claims:
 
   - id: output-against-input-divergence-generated
     by: re-test
-    statement: *amplification
+    statement: Output and input divergence still relate so when the output is generated.
     source: Figure 2
     falsifier: *no-amplification
     note: The output is a greedy continuation, as the post describes it.
@@ -391,7 +391,7 @@ claims:
   # Activations
 
   - id: drift-is-deepest-mid-to-late
-    statement: &deepest >-
+    statement: >-
       Activation similarity drops most in the middle to late layers, at about 6 and 7 for token
       noise.
     source: Figure 3
@@ -439,7 +439,7 @@ claims:
 
   - id: drift-is-deepest-mid-to-late-aligned
     by: re-test
-    statement: *deepest
+    statement: Similarity still drops most in the middle to late layers when positions are aligned.
     source: Figure 3
     falsifier: *not-deepest
     note: Token noise and shuffles act on ids, and character noise is aligned by character offset.
@@ -456,7 +456,7 @@ claims:
         value: aligned_similarity
 
   - id: char-noise-hits-early-layers
-    statement: &early >-
+    statement: >-
       At the lowest level, character noise already leaves the early layers far less similar than
       token noise or shuffling does.
     source: Figure 3
@@ -486,7 +486,7 @@ claims:
 
   - id: char-noise-hits-early-layers-aligned
     by: re-test
-    statement: *early
+    statement: Character noise still hits the early layers far harder when positions are aligned.
     source: Figure 3
     falsifier: *not-early
     note: >-
@@ -583,7 +583,7 @@ claims:
   # Ablation. Gap reductions are in percent: above 0.15 is a propagator, below -0.15 a compensator.
 
   - id: late-heads-propagate
-    statement: &propagate Under character noise, ablating L11H11 or L11H7 lowers output divergence.
+    statement: Under character noise, ablating L11H11 or L11H7 lowers output divergence.
     source: Figure 5
     central: true
     falsifier: &no-propagation >-
@@ -622,7 +622,7 @@ claims:
         ratio: [{measure: kl_gap}, {measure: kl}]
 
   - id: late-heads-propagate-real-ablation
-    statement: *propagate
+    statement: Really removing L11H11 or L11H7 lowers output divergence under character noise.
     source: Figure 5
     central: true
     falsifier: *no-propagation
@@ -635,7 +635,7 @@ claims:
       - {<<: *kl-reduction, where: *late-heads}
 
   - id: L9H2-is-neutral
-    statement: &neutral Under character noise, ablating L9H2 raises divergence, within the band.
+    statement: Under character noise, ablating L9H2 raises divergence, within the band.
     source: Figure 5
     falsifier: &not-neutral Its gap reduction is positive, or below -0.15%.
     note: *channels
@@ -649,7 +649,7 @@ claims:
         expect: {between: [-0.15, 0]}
 
   - id: L9H2-is-neutral-real-ablation
-    statement: *neutral
+    statement: Really removing L9H2 raises divergence under character noise, within the band.
     source: Figure 5
     falsifier: *not-neutral
     note: *real
@@ -658,7 +658,7 @@ claims:
       - {<<: *slightly-negative, where: {<<: *late-heads, head: L9H2}}
 
   - id: two-steep-heads-propagate-char
-    statement: &two Under character noise, two of the five heads of steepest slope are propagators.
+    statement: Under character noise, two of the five heads of steepest slope are propagators.
     source: Figure 5
     falsifier: &not-two At least four of the five have a gap reduction under 0.15%.
     note: *channels
@@ -667,7 +667,7 @@ claims:
       - {<<: *propagator, where: {noise: char, method: channels, picked: steepest}, holds: 2}
 
   - id: two-steep-heads-propagate-char-real-ablation
-    statement: *two
+    statement: When really removed, two of the five steepest heads propagate character noise.
     source: Figure 5
     falsifier: *not-two
     note: *real
@@ -678,7 +678,7 @@ claims:
       - {<<: *gap-reduction, id: random-heads, where: {noise: char, method: head, picked: random}}
 
   - id: no-steep-head-propagates-token
-    statement: &none Under token noise, none of the five heads of steepest slope is a propagator.
+    statement: Under token noise, none of the five heads of steepest slope is a propagator.
     source: Figure 5
     falsifier: &some One of the five has a gap reduction over 0.15%.
     note: *channels
@@ -691,7 +691,7 @@ claims:
         expect: {below: 0.15}
 
   - id: no-steep-head-propagates-token-real-ablation
-    statement: *none
+    statement: When really removed, none of the five steepest heads propagates token noise.
     source: Figure 5
     falsifier: *some
     note: *real
@@ -704,7 +704,7 @@ claims:
         where: {noise: token-text, method: head, picked: random}
 
   - id: steep-heads-compensate-shuffle
-    statement: &compensate >-
+    statement: >-
       Under shuffling, ablating most of the five heads of steepest slope raises divergence, and two
       are compensators.
     source: Figure 5
@@ -727,7 +727,9 @@ claims:
         why: The post says that they are mostly negative.
 
   - id: steep-heads-compensate-shuffle-real-ablation
-    statement: *compensate
+    statement: >-
+      Under shuffling, really removing most of the five steepest heads raises divergence, and two
+      are compensators.
     source: Figure 5
     falsifier: *no-compensation
     note: *real
