@@ -74,12 +74,11 @@ def partial_overlap(at: KeyPath, unit: Sequence[str], unmatched: Sequence[str]) 
 
 def validate_declared(study: Study) -> None:
     with located(study.document):
-        asked_of = {query.experiment for claim in study.claims for query in claim.queries}
         declared = {}
         for name, origin in study.origins.items():
             settings = origin.parameters  # reading them checks them
             # Listing a registered experiment's jobs is slow, so it waits for a need.
-            if (name in asked_of or not isinstance(settings, Experiment)) and origin.jobs:
+            if (study.queries_of(name) or not isinstance(settings, Experiment)) and origin.jobs:
                 declared[name] = _Declaration(origin)
         for claim in study.claims:
             for query in claim.queries:

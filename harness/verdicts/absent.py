@@ -86,14 +86,6 @@ def _averaged(query: Query, table: Table) -> list[str]:
     return averaged if table.declared is None else []
 
 
-@dataclass(frozen=True)
-class _Spread:
-    """How one side's rows fall on levels."""
-
-    counts: Mapping[str, Rows]  # of each level, the rows in each unit
-    rows_a_unit: float
-
-
 def _one_sided(
     columns: Sequence[str], units: Mapping[Selection, Rows], tables: Mapping[str, Table]
 ) -> Iterator[Absence]:
@@ -104,28 +96,40 @@ def _one_sided(
     for (side, ours), (_, theirs) in permutations(spreads.items(), 2):
         lacking = {
             level: counts
-            for level, counts in theirs.counts.items()
-            if level not in ours.counts and (counts > 0).mean() > 0.5
+            for level, counts in theirs.items()
+            if level not in ours and (counts > 0).mean() > 0.5
         }
         # An outcome, such as a predicted class, leaves no side short of rows, and varies by unit.
-        short = theirs.rows_a_unit - ours.rows_a_unit > sum(map(np.mean, lacking.values())) / 2
-        planned = all(np.ptp(counts) == 0 for counts in theirs.counts.values())
-        if lacking and ours.counts.keys() & theirs.counts.keys() and (short or planned):
+        short = _rows_a_unit(theirs) - _rows_a_unit(ours) > _rows_a_unit(lacking) / 2
+        planned = all(np.ptp(counts) == 0 for counts in theirs.values())
+        if lacking and ours.keys() & theirs.keys() and (short or planned):
             text = f"One side has no rows with {' and '.join(columns)} {listing(lacking)}"
             yield Absence(0, text, {side: np.ones(len(side.rows), dtype=bool)})
 
 
-def _spread(columns: Sequence[str], side: Selection, units: Rows, table: Table) -> _Spread:
+def _spread(columns: Sequence[str], side: Selection, units: Rows, table: Table) -> dict[str, Rows]:
+    """For each of a side's levels, its rows in each unit."""
     joint = combined([table.factor(name).codes[side.rows] + 1 for name in columns], len(side.rows))
-    (levels, level), (owners, owner) = renumbered(joint), renumbered(cells(units))
-    if len(levels) * len(owners) > 4 * len(level):
-        return _Spread({}, 0)  # most units hold few of the levels
-    example = np.empty(len(levels), dtype=np.int64)
+    level = renumbered(joint)[1]
+    if (counts := _tally(renumbered(cells(units))[1], level)) is None:
+        return {}
+    example = np.empty(counts.shape[1], dtype=np.int64)
     example[level] = side.rows
     names = [unit_name(table, columns, row) for row in example.tolist()]
-    counts = np.bincount(level * len(owners) + owner, minlength=len(levels) * len(owners))
-    by_level = zip(names, counts.reshape(len(levels), -1), strict=True)
-    return _Spread(dict(by_level), len(level) / len(owners))
+    return dict(zip(names, counts.T, strict=True))
+
+
+def _rows_a_unit(spread: Mapping[str, Rows]) -> float:
+    return float(np.sum([*spread.values()], axis=0).mean())
+
+
+def _tally(owner: Rows, level: Rows, kept: Mask | slice = slice(None)) -> Rows | None:
+    """Rows by unit and level. None where most units hold few levels, as articles of sentences."""
+    owners, levels = int(owner.max()) + 1, int(level.max()) + 1
+    if owners * levels > 4 * len(owner):
+        return None
+    places = (owner * levels + level)[kept]
+    return np.bincount(places, minlength=owners * levels).reshape(owners, levels)
 
 
 def absent_cells(units: Mapping[Selection, Rows], tables: Mapping[str, Table]) -> Iterator[Absence]:
@@ -161,16 +165,11 @@ def _incomplete(
     sizes = [len(side.rows) for side in units]
     owners = [np.repeat(np.arange(len(sizes)), sizes), cells(np.concatenate([*units.values()]))]
     _, first, owner = np.unique(combined(owners, len(rows)), return_index=True, return_inverse=True)
-    factor = table.factor(column)
-    levels, level = np.unique(factor.codes[rows], return_inverse=True)
-    if len(first) * len(levels) > 4 * len(rows):
-        return  # most units hold few of the levels, as articles do of all sentences
-
-    def counts(kept: Mask) -> Rows:
-        places = (owner * len(levels) + level)[kept]
-        return np.bincount(places, minlength=len(first) * len(levels)).reshape(len(first), -1)
-
-    given = counts(np.ones(len(rows), dtype=bool))
+    level = renumbered(table.factor(column).codes[rows] + 1)[1]
+    given = _tally(owner, level)
+    left = _tally(owner, level, np.concatenate([usable[side] for side in units]))
+    if given is None or left is None:
+        return
     whole = given[given.all(1)]
     # A filter says less than `pool`: there, half the units must show the design.
     least = 2 if column in next(iter(units)).query.pool else max(2, len(given) / 2)
@@ -179,13 +178,12 @@ def _incomplete(
     usual = np.median(whole, axis=0)
     if (whole == usual).all(1).mean() <= 0.5:
         return
-    left = counts(np.concatenate([usable[side] for side in units]))
     lacking = (left == 0) & (left.sum(1, keepdims=True) < usual.sum())
     if lacking.any():
         unit, place = np.argwhere(lacking)[0]
         names = next(iter(units)).query.units
         example = f"{' and '.join(names)} {unit_name(table, names, rows[first[unit]])}"
-        name = level_text([*factor.levels, "empty"][levels[place]])
+        name = unit_name(table, [column], rows[level == place][0])
         spoilt = np.split(lacking.any(1)[owner], np.cumsum(sizes)[:-1])
         yield Absence(
             int((lacking & (given == 0)).sum()),

@@ -214,3 +214,15 @@ def test_paired_is_required_of_the_comparison_that_says_it(project):
 def test_a_median_of_rounding_dust_is_zero(project):
     check = project.check(arms(a=[0.1 + 0.2 - 0.3] * 27 + [-0.1, 0.2, 0.3]), statistic="median")
     assert (check.verdict, check.estimate) == ("fail", 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"statistic": "sum"}, "A sum has no interval"),
+        ({"printed": {"value": 1, "sd": 1, "n": 1}}, "`n`.* 2"),
+    ],
+)
+def test_what_can_have_no_interval_is_refused(project, change, message):
+    with pytest.raises(InputError, match=message):
+        project.check(arms(a=SLEEP_A), **change)
